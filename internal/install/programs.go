@@ -1,0 +1,54 @@
+package install
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/host"
+)
+
+// The pinned programs.
+var (
+	Mongod       = Program{Name: "mongod", Package: "mongodb", Version: "7.0.34", Release: mongodRelease}
+	Rclone       = Program{Name: "rclone", Package: "rclone", Version: "1.73.3", Release: rcloneRelease}
+	GolangciLint = Program{Name: "golangci-lint", Package: "golangci-lint", Version: "2.12.2"}
+)
+
+func mongodRelease(version string) (Release, error) {
+	distribution, _, distributionVersion, err := host.PlatformInformation()
+	if err != nil {
+		return Release{}, err
+	}
+	build, err := mongodBuild(runtime.GOOS, runtime.GOARCH, distribution, distributionVersion)
+	url := "https://fastdl.mongodb.org/" + build + "-" + version + ".tgz"
+	return Release{URL: url, ChecksumURL: url + ".sha256"}, err
+}
+
+// mongodBuild names MongoDB's build for a system. Linux builds link against a
+// distribution's libraries; Ubuntu 22.04's runs on most that have OpenSSL 3.
+func mongodBuild(goos, goarch, distribution, version string) (string, error) {
+	arch := map[string]string{
+		"linux/amd64": "x86_64", "linux/arm64": "aarch64", "darwin/amd64": "x86_64", "darwin/arm64": "arm64",
+	}[goos+"/"+goarch]
+	major, _, _ := strings.Cut(version, ".")
+	target := "ubuntu2204"
+	switch {
+	case arch == "" || distribution == "alpine":
+		return "", fmt.Errorf("MongoDB publishes no build for %s on %s/%s", distribution, goos, goarch)
+	case goos == "darwin":
+		return "osx/mongodb-macos-" + arch, nil
+	case distribution == "ubuntu" && major == "20", distribution == "debian" && major == "11":
+		target = "ubuntu2004"
+	}
+	return "linux/mongodb-linux-" + arch + "-" + target, nil
+}
+
+func rcloneRelease(version string) (Release, error) {
+	system := strings.Replace(runtime.GOOS, "darwin", "osx", 1)
+	folder := "https://downloads.rclone.org/v" + version
+	return Release{
+		URL:         fmt.Sprintf("%s/rclone-v%s-%s-%s.zip", folder, version, system, runtime.GOARCH),
+		ChecksumURL: folder + "/SHA256SUMS",
+	}, nil
+}

@@ -1,0 +1,106 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Markdown renders the document as GitHub's Markdown, less its charts.
+func (d Document) Markdown() []byte {
+	parts := []string{"# " + escape(d.Title)}
+	parts = appendMarkdown(parts, d.Lead)
+	parts = appendMarkdown(parts, d.Body)
+	return []byte(strings.Join(parts, "\n\n") + "\n")
+}
+
+func appendMarkdown(parts []string, blocks []Block) []string {
+	for _, block := range blocks {
+		switch b := block.(type) {
+		case Heading:
+			parts = append(parts, "## "+escape(string(b)))
+		case Subheading:
+			parts = append(parts, "### "+escape(string(b)))
+		case Paragraph:
+			parts = append(parts, escape(string(b)))
+		case List:
+			parts = append(parts, bullets(b, escape))
+		case Facts:
+			parts = append(parts, bullets(b, func(f Fact) string { return "**" + escape(f.Name) + ":** " + escape(f.Value) }))
+		case Command:
+			parts = append(parts, "    "+strings.ReplaceAll(string(b), "\n", "\n    "))
+		case Notice:
+			parts = append(parts, strings.TrimSpace(fmt.Sprintf("> **%s** %s", escape(b.Title), escape(b.Text))))
+		case Table:
+			parts = append(parts, b.markdown())
+		case Details:
+			parts = appendMarkdown(append(parts, "### "+escape(b.Title)), b.Blocks)
+		}
+	}
+	return parts
+}
+
+func bullets[Item any](items []Item, text func(Item) string) string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = "- " + text(item)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (t Table) markdown() string {
+	rule := "|"
+	for column := range t.Header {
+		if t.Numeric(column) {
+			rule += "---:|"
+		} else {
+			rule += "---|"
+		}
+	}
+	lines := []string{markdownRow(t.Header), rule}
+	for _, row := range t.Rows {
+		lines = append(lines, markdownRow(row))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func markdownRow(cells []string) string {
+	var row strings.Builder
+	for _, cell := range cells {
+		row.WriteString("| " + escape(cell) + " ")
+	}
+	return row.String() + "|"
+}
+
+// Numeric reports whether a column holds numbers, and so is aligned right.
+func (t Table) Numeric(column int) bool {
+	for _, row := range t.Rows {
+		if digits := strings.TrimLeft(row[column], "+-−×–"); digits != "" && !unicode.IsDigit(rune(digits[0])) {
+			return false
+		}
+	}
+	return column > 0
+}
+
+// escape makes text stay text, on one line. It leaves alone an underscore
+// inside a word, which Markdown does too, so that metric names can be searched for.
+func escape(text string) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var out strings.Builder
+	for i, r := range runes {
+		switch {
+		case r == '<':
+			out.WriteString("&lt;")
+			continue
+		case strings.ContainsRune("\\`*[]|&~$", r),
+			r == '_' && (!inWord(i-1) || !inWord(i+1)),
+			i == 0 && strings.ContainsRune("#>+-", r) && !inWord(1):
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}

@@ -1,0 +1,80 @@
+// Package page is a report as data. A suite says what its report holds, once,
+// and the renderers turn that into Markdown, HTML or a terminal's text. Every
+// string here is plain text, so escaping happens in the renderers alone.
+package page
+
+// A Document is one report.
+type Document struct {
+	Title string
+	Lead  []Block // what was measured and how it came out; also the short summary
+	Body  []Block
+}
+
+// A Block is one of the types of this package.
+type Block interface{ block() }
+
+type (
+	// A Heading opens a section.
+	Heading string
+	// A Subheading opens a part of a section.
+	Subheading string
+	// A Paragraph is running text.
+	Paragraph string
+	// A List is a bulleted list.
+	List []string
+	// A Command is shown as code, for the reader to copy.
+	Command string
+	// Facts are named values.
+	Facts []Fact
+)
+
+// A Fact is a value with its name.
+type Fact struct{ Name, Value string }
+
+// A Tone says whether news is good.
+type Tone int
+
+// The tones.
+const (
+	Neutral Tone = iota
+	Good
+	Warning
+	Bad
+)
+
+// A Notice is a statement that the reader must not miss.
+type Notice struct {
+	Tone        Tone
+	Title, Text string
+}
+
+// A Table has a header, and rows of the same length.
+type Table struct {
+	Header []string
+	Rows   [][]string
+	// Figures makes verify compare the table, as rendered in a bundle, with
+	// raw.json. Its header and cells are then part of the bundle format.
+	Figures bool
+}
+
+// Unbounded follows a percentile that has too few samples for a confidence
+// interval. Verify ignores it.
+const Unbounded = " †"
+
+// Details is a part that HTML folds away under its title, and that Markdown
+// shows under a subheading.
+type Details struct {
+	Title  string
+	Blocks []Block
+}
+
+func (Heading) block()    {}
+func (Subheading) block() {}
+func (Paragraph) block()  {}
+func (List) block()       {}
+func (Command) block()    {}
+func (Facts) block()      {}
+func (Notice) block()     {}
+func (Table) block()      {}
+func (Details) block()    {}
+func (Charts) block()     {}

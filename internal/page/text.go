@@ -1,0 +1,48 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// Text renders blocks for a terminal, less their charts.
+func Text(blocks []Block) string {
+	var out strings.Builder
+	for _, block := range blocks {
+		switch b := block.(type) {
+		case Heading, Subheading, Paragraph, Command:
+			fmt.Fprintf(&out, "%s\n\n", printable(fmt.Sprint(b)))
+		case Notice:
+			fmt.Fprintf(&out, "%s\n\n", printable(b.Title+" "+b.Text))
+		case List:
+			fmt.Fprintf(&out, "%s\n\n", bullets(b, printable))
+		case Facts:
+			fmt.Fprintf(&out, "%s\n\n", bullets(b, func(f Fact) string { return printable(f.Name + ": " + f.Value) }))
+		case Table:
+			fmt.Fprintf(&out, "%s\n", b.text())
+		case Details:
+			out.WriteString(Text(append([]Block{Subheading(b.Title)}, b.Blocks...)))
+		}
+	}
+	return out.String()
+}
+
+func (t Table) text() string {
+	var out strings.Builder
+	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range append([][]string{t.Header}, t.Rows...) {
+		for _, cell := range row[:len(row)-1] {
+			fmt.Fprint(columns, printable(cell), "\t")
+		}
+		fmt.Fprintln(columns, printable(row[len(row)-1]))
+	}
+	_ = columns.Flush() // a strings.Builder cannot fail
+	return out.String()
+}
+
+// printable keeps a name from steering the terminal.
+func printable(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsControl(r) || r == ' ' }), " ")
+}
