@@ -1,0 +1,109 @@
+// Package dav holds the built-in WebDAV service, and a client that explains
+// what a service answers.
+package dav
+
+import (
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/net/webdav"
+)
+
+// Loopback is the address of a free port on this machine.
+const Loopback = "127.0.0.1:0"
+
+// A Service serves a folder over WebDAV, to anyone who can reach its address.
+type Service struct {
+	server   http.Server
+	listener net.Listener
+	files    webdav.Handler
+
+	uploaded, downloaded atomic.Int64
+	mu                   sync.Mutex
+	requests             map[string]int
+}
+
+// Traffic is what clients asked of a service.
+type Traffic struct {
+	Requests map[string]int // by method
+	// Uploaded and Downloaded count files' content: the bodies of PUT and GET.
+	Uploaded, Downloaded int64
+}
+
+// Serve starts a service for dir on address.
+func Serve(address, dir string) (*Service, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{
+		listener: listener,
+		files:    webdav.Handler{FileSystem: webdav.Dir(dir), LockSystem: webdav.NewMemLS()},
+		requests: map[string]int{},
+	}
+	s.server.Handler = http.HandlerFunc(s.serve)
+	go func() { _ = s.server.Serve(listener) }() // it returns when closed
+	return s, nil
+}
+
+// Address returns the service's host and port.
+func (s *Service) Address() string { return s.listener.Addr().String() }
+
+// Close stops the service, and drops its connections.
+func (s *Service) Close() { _ = s.server.Close() }
+
+// Take returns the traffic since the last call.
+func (s *Service) Take() Traffic {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer clear(s.requests)
+	return Traffic{maps.Clone(s.requests), s.uploaded.Swap(0), s.downloaded.Swap(0)}
+}
+
+// serve counts everything before the client can see it, so that the counts are
+// whole by the time that the client ends.
+func (s *Service) serve(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	s.requests[r.Method]++
+	s.mu.Unlock()
+	switch r.Method {
+	case http.MethodPut:
+		r.Body = &countedBody{r.Body, &s.uploaded}
+	case http.MethodGet:
+		w = &countedResponse{ResponseWriter: w, total: &s.downloaded}
+	}
+	s.files.ServeHTTP(w, r)
+}
+
+type countedBody struct {
+	io.ReadCloser
+	total *atomic.Int64
+}
+
+func (b *countedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.total.Add(int64(n))
+	return n, err
+}
+
+type countedResponse struct {
+	http.ResponseWriter
+	total   *atomic.Int64
+	refused bool // the body is an error's text, not content
+}
+
+func (r *countedResponse) WriteHeader(status int) {
+	r.refused = status >= http.StatusMultipleChoices
+	r.ResponseWriter.WriteHeader(status)
+}
+
+func (r *countedResponse) Write(p []byte) (int, error) {
+	if !r.refused {
+		r.total.Add(int64(len(p)))
+	}
+	return r.ResponseWriter.Write(p)
+}
