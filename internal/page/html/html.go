@@ -1,5 +1,9 @@
 // Package html renders a report as one self-contained page, with no script and
 // no request to the network, and reads the page's tables back.
+//
+// A chart is laid out in percentages of a box whose size the browser chooses.
+// Only its data is stretched to that box, so its text is as large on a phone as
+// on a desk.
 package html
 
 import (
@@ -79,9 +83,32 @@ func (r *renderer) block(block page.Block) template.HTML {
 	case page.Details:
 		return r.execute("details", group{b.Title, r.blocks(b.Blocks)})
 	case page.Charts:
-		return ""
+		return r.execute("charts", group{b.Caption, r.charts(b.Charts)})
 	}
 	r.err = fmt.Errorf("no rendering for a block of type %T", block)
+	return ""
+}
+
+func (r *renderer) charts(charts []page.Chart) template.HTML {
+	var out strings.Builder
+	for _, chart := range charts {
+		out.WriteString(string(r.chart(chart)))
+	}
+	return template.HTML(out.String())
+}
+
+func (r *renderer) chart(chart page.Chart) template.HTML {
+	switch c := chart.(type) {
+	case page.Bars:
+		return r.execute("bars", layOutBars(c))
+	case page.Lines:
+		return r.execute("lines", layOutLines(c))
+	case page.Samples:
+		return r.execute("samples", layOutSamples(c))
+	case page.Ratios:
+		return r.execute("ratios", layOutRatios(c))
+	}
+	r.err = fmt.Errorf("no rendering for a chart of type %T", chart)
 	return ""
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -16,9 +17,9 @@ import (
 type table struct{ page.Table }
 
 type cell struct {
-	Text    string
-	Numeric bool
-	Mark    string // hangs to the right, so that the digits stay in line
+	Text  string
+	Class string
+	Mark  string // hangs to the right, so that the digits stay in line
 }
 
 // Cells returns the header and then each row.
@@ -30,14 +31,26 @@ func (t table) Cells() ([][]cell, error) {
 	}
 	cells := make([][]cell, 1+len(t.Rows))
 	for column, title := range t.Header {
-		numeric := t.Numeric(column)
-		cells[0] = append(cells[0], cell{Text: title, Numeric: numeric})
+		class := t.class(column)
+		cells[0] = append(cells[0], cell{Text: title, Class: class})
 		for i, row := range t.Rows {
 			text := strings.TrimSuffix(row[column], page.Unbounded)
-			cells[1+i] = append(cells[1+i], cell{text, numeric, row[column][len(text):]})
+			cells[1+i] = append(cells[1+i], cell{text, class, row[column][len(text):]})
 		}
 	}
 	return cells, nil
+}
+
+// class says how a column is set: numbers to the right, names on one line, and prose and hashes wrapped.
+func (t table) class(column int) string {
+	const longestName = 40
+	switch {
+	case slices.ContainsFunc(t.Rows, func(row []string) bool { return utf8.RuneCountInString(row[column]) > longestName }):
+		return "long"
+	case t.Numeric(column):
+		return "n"
+	}
+	return "short"
 }
 
 // Tables reads the tables of a page, in order, from the text that it shows.
