@@ -1,0 +1,141 @@
+// Package synctool runs command-line sync tools from small TOML definitions.
+package synctool
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxDefinitionSize = 64 << 10
+
+//go:embed shipped/*.toml
+var shipped embed.FS
+
+// A Definition says how to run a tool. Commands are lists of arguments, the
+// program first, and no shell reads them.
+type Definition struct {
+	Name       string            `json:"name" toml:"name"`
+	Version    []string          `json:"version" toml:"version"`
+	FirstSync  []string          `json:"first_sync,omitempty" toml:"first_sync"`
+	Sync       []string          `json:"sync" toml:"sync"`
+	Hub        []string          `json:"hub,omitempty" toml:"hub"`
+	AlsoNamed  []string          `json:"also_named,omitempty" toml:"also_named"`
+	Env        map[string]string `json:"env,omitempty" toml:"env"`
+	PassEnv    []string          `json:"pass_env,omitempty" toml:"pass_env"`
+	Deviations []string          `json:"deviations,omitempty" toml:"deviations"`
+}
+
+const keys = "name, version, first_sync, sync, hub, also_named, env, pass_env and deviations"
+
+// Shipped lists the names of the definitions that come with argonbench.
+func Shipped() []string {
+	files, _ := fs.Glob(shipped, "shipped/*.toml") // the pattern is sound
+	for i, file := range files {
+		files[i] = stem(file)
+	}
+	slices.Sort(files)
+	return files
+}
+
+// Load returns the shipped definition of that name, or else the one in that file.
+func Load(name string) (Definition, error) {
+	if f, err := shipped.Open("shipped/" + strings.ToLower(name) + ".toml"); err == nil {
+		defer f.Close()
+		return parse(f, strings.ToLower(name))
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return Definition{}, err
+	}
+	defer f.Close()
+	d, err := parse(f, stem(name))
+	if err != nil {
+		return Definition{}, fmt.Errorf("%s: %w", name, err)
+	}
+	dir, err := filepath.Abs(filepath.Dir(name))
+	return d.anchor(dir), err
+}
+
+func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
+
+func parse(r io.Reader, name string) (Definition, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxDefinitionSize+1))
+	if err != nil {
+		return Definition{}, err
+	}
+	if len(text) > maxDefinitionSize {
+		return Definition{}, fmt.Errorf("it is over %d KiB, too large for a tool definition", maxDefinitionSize>>10)
+	}
+	var d Definition
+	meta, err := toml.Decode(string(text), &d)
+	if err != nil && strings.Contains(err.Error(), "destination has type slice") {
+		return d, fmt.Errorf(`%w: write a list, such as ["mytool", "--flag", "{vault}"]`, err)
+	} else if err != nil {
+		return d, err
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return d, fmt.Errorf("unknown key %q: the keys are %s", unknown[0].String(), keys)
+	}
+	d.Name = cmp.Or(strings.TrimSpace(d.Name), name)
+	return d, d.Check()
+}
+
+// anchor makes ./x and ../x in commands mean a file beside the definition, in
+// dir, wherever the tool is run from.
+func (d Definition) anchor(dir string) Definition {
+	return d.Rewrite(func(word string) string {
+		if strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") {
+			return dir + "/" + strings.TrimPrefix(word, "./")
+		}
+		return word
+	})
+}
+
+// Rewrite returns a copy with every argument and variable's value changed.
+func (d Definition) Rewrite(change func(string) string) Definition {
+	for _, command := range []*[]string{&d.Version, &d.FirstSync, &d.Sync, &d.Hub} {
+		*command = slices.Clone(*command)
+		for i, word := range *command {
+			(*command)[i] = change(word)
+		}
+	}
+	env := map[string]string{}
+	for name, value := range d.Env {
+		env[name] = change(value)
+	}
+	d.Env = env
+	return d
+}
+
+// A Backend is what lies between a tool's two vaults.
+type Backend string
+
+// The backends.
+const (
+	WebDAV Backend = "WebDAV"
+	Hub    Backend = "own protocol" // a server that the definition starts
+	Folder Backend = "folder"       // a folder on this machine
+)
+
+// Backend returns what the tool syncs through.
+func (d Definition) Backend() Backend {
+	switch {
+	case len(d.Hub) > 0:
+		return Hub
+	case d.uses("remote"):
+		return WebDAV
+	default:
+		return Folder
+	}
+}
