@@ -20,16 +20,18 @@ func rounded(x float64) string {
 	if needsExponent(x) {
 		return strconv.FormatFloat(x, 'g', 3, 64)
 	}
+	if x == math.Trunc(x) {
+		return page.Count(int64(x)) // 3 conflicts, not 3.00
+	}
 	return withSeparators(page.Short(x))
 }
 
 // exact writes a tick's value in full, less the noise of binary arithmetic.
 func exact(x float64) string {
-	text := strconv.FormatFloat(x, 'g', 14, 64)
 	if needsExponent(x) {
-		return text
+		return strconv.FormatFloat(x, 'g', 12, 64)
 	}
-	return withSeparators(text)
+	return withSeparators(strconv.FormatFloat(x, 'g', 14, 64))
 }
 
 func needsExponent(x float64) bool {

@@ -65,7 +65,7 @@ func ratioScale(c page.Ratios) scale {
 		return logScale(low, high).trim(low, high)
 	}
 	// So near to 1, the ticks of a logarithmic axis are too few.
-	return scale{low, high, true, linearScale(low, high).trim(low, high).ticks}
+	return scale{low, high, true, linearScale(low, high, 6).trim(low, high).ticks}
 }
 
 func newRatio(s scale, row page.Ratio) ratio {

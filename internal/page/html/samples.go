@@ -16,7 +16,7 @@ type samples struct {
 	Title, Unit     string
 	Y               axis
 	Count, Omitted  int
-	Last            string // the number of the last sample
+	Taken           string
 	Median, Range   string
 	MedianAt        percent
 	Dots, Histogram string
@@ -34,7 +34,7 @@ func layOutSamples(c page.Samples) samples {
 	}
 	return samples{
 		Title: c.Title, Unit: c.Unit, Y: verticalAxis(c.Unit, s),
-		Count: len(values), Omitted: len(c.Values) - len(values), Last: page.Count(len(c.Values)),
+		Count: len(values), Omitted: len(c.Values) - len(values), Taken: page.Plural(len(c.Values), "sample"),
 		Median: rounded(summary.P50), MedianAt: s.fromTop(summary.P50),
 		Range: rounded(summary.Min) + " to " + rounded(summary.Max),
 		Dots:  dotPath(spots), Histogram: histogramPath(spots),

@@ -39,7 +39,7 @@ func valueScale(values []float64, wantLog bool) scale {
 	if wantLog && positive(low) {
 		return logScale(low, high)
 	}
-	return linearScale(min(low, 0), max(high, 0))
+	return linearScale(min(low, 0), max(high, 0), 5)
 }
 
 // spanScale is for what was varied, and fits the values closely.
@@ -48,7 +48,7 @@ func spanScale(values []float64, wantLog bool) scale {
 	if wantLog && positive(low) {
 		return logScale(low, high).trim(low, high)
 	}
-	return linearScale(low, high).trim(low, high)
+	return linearScale(low, high, 7).trim(low, high)
 }
 
 func extent(values []float64) (low, high float64) {
@@ -61,12 +61,12 @@ func extent(values []float64) (low, high float64) {
 // indistinct reports whether two values are too close to be the ends of an axis.
 func indistinct(low, high float64) bool { return high-low < max(tiny, math.Abs(high)*1e-12) }
 
-// linearScale covers low to high in a few round steps.
-func linearScale(low, high float64) scale {
+// linearScale covers low to high with round ticks, at least 1/steps of that range apart.
+func linearScale(low, high, steps float64) scale {
 	if indistinct(low, high) {
 		low, high = low-math.Abs(low)/2, high+max(math.Abs(high)/2, 1)
 	}
-	step := roundUp((high - low) / 5)
+	step := roundUp((high - low) / steps)
 	var ticks []float64
 	for i := int64(math.Floor(low / step)); i <= int64(math.Ceil(high/step)); i++ {
 		ticks = append(ticks, float64(i)*step)

@@ -22,6 +22,9 @@ type cell struct {
 	Mark  string // hangs to the right, so that the digits stay in line
 }
 
+// Parts splits the text where a long metric name may wrap on a phone.
+func (c cell) Parts() []string { return strings.SplitAfter(c.Text, "_") }
+
 // Cells returns the header and then each row.
 func (t table) Cells() ([][]cell, error) {
 	for _, row := range t.Rows {
@@ -41,7 +44,7 @@ func (t table) Cells() ([][]cell, error) {
 	return cells, nil
 }
 
-// class says how a column is set: numbers to the right, names on one line, and prose and hashes wrapped.
+// class says how a column is set: numbers to the right, and prose and hashes wrapped anywhere.
 func (t table) class(column int) string {
 	const longestName = 40
 	switch {
