@@ -1,3 +1,4 @@
+// Package testkit holds what the tests of several packages share.
 package testkit
 
 import (

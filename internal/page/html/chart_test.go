@@ -71,7 +71,7 @@ func TestChartsSayWhatTheyShow(t *testing.T) {
 	}{
 		{page.Bars{Groups: []page.BarGroup{{Values: []float64{90}}, {Values: []float64{100}}}}, []string{`margin-left:0%;width:90%"></i>90<`}},
 		{page.Bars{Groups: []page.BarGroup{{Values: []float64{-1}}, {Values: []float64{3}}}}, []string{"margin-left:0%;width:25%", "margin-left:25%;width:75%"}},
-		{page.Samples{Values: []float64{4, 1, 2, 3}}, []string{"median <b>2</b>", `y1="50%"`, "M125 0h.1M375 750h.1"}},
+		{page.Samples{Values: []float64{4, 1, 2, 3}}, []string{"(p50) <b>2</b>", `y1="50%"`, "M125 0h.1M375 750h.1"}},
 		{page.Samples{Unit: "ms", Values: []float64{1, 1, 500}}, []string{"ms, log scale"}},
 		{page.Samples{Values: []float64{math.NaN()}}, []string{"No values", "infinite: 1."}},
 		{page.Lines{Series: []page.Series{{Points: gap}}}, []string{"M0 1000h.1L0 1000 M1000 0", "infinite: 1."}},

@@ -2,6 +2,7 @@ package html
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/argonbench/argonbench/internal/page"
@@ -72,7 +73,7 @@ func (c lines) Wide() bool {
 
 func missing(p page.Point) bool { return !drawable(p.X) || !drawable(p.Y) }
 
-// settingScale spans the X values and the marks. If the values are few, they are its ticks.
+// settingScale spans the X values and the marks. If the values are few and short, they are its ticks.
 func settingScale(xs []float64, marks []page.Mark, wantLog bool) scale {
 	settings := slices.Compact(slices.Sorted(slices.Values(xs)))
 	all := slices.Clone(settings)
@@ -80,7 +81,7 @@ func settingScale(xs []float64, marks []page.Mark, wantLog bool) scale {
 		all = append(all, mark.X)
 	}
 	s := spanScale(all, wantLog)
-	if len(settings) > fewSettings || len(marks) > 0 {
+	if len(settings) > fewSettings || len(marks) > 0 || slices.ContainsFunc(settings, unwieldy) {
 		return s
 	}
 	if low, high := extent(settings); !indistinct(low, high) {
@@ -89,6 +90,9 @@ func settingScale(xs []float64, marks []page.Mark, wantLog bool) scale {
 	s.ticks = settings
 	return s
 }
+
+// unwieldy reports whether x has more digits than a setting would, as a measured time does.
+func unwieldy(x float64) bool { return x != math.Trunc(x) && len(exact(x)) > 6 }
 
 func (p plane) spot(point page.Point) spot { return spot{p.x.place(point.X), p.y.fromTop(point.Y)} }
 

@@ -29,6 +29,7 @@ func TestTicks(t *testing.T) {
 		{settingScale([]float64{16, 1, 4, 1}, nil, true), "log scale 1 4 16"},
 		{settingScale([]float64{1e3, 5e4, 1e6}, nil, true), "log scale 1,000 50,000 1,000,000"},
 		{settingScale([]float64{0, 10, 100}, nil, true), "0 10 100"},
+		{settingScale([]float64{0.1002341, 0.4003}, nil, false), "0.15 0.2 0.25 0.3 0.35 0.4"},
 		{ratioScale(nearOne), "log scale 0.9 1 1.1 1.2"},
 		{ratioScale(farFromOne), "log scale 1 3 10"},
 	} {
