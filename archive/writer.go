@@ -14,6 +14,14 @@ import (
 	"github.com/argonbench/argonbench/internal/atomicfile"
 )
 
+// Two workers keep up with hashing, and each holds a few windows in memory.
+var compression = []zstd.EOption{
+	zstd.WithEncoderLevel(zstd.SpeedFastest),
+	zstd.WithWindowSize(512 << 10),
+	zstd.WithConcurrentBlocks(true),
+	zstd.WithEncoderConcurrency(2),
+}
+
 // A Writer streams one archive into a Store, where it appears on Commit.
 type Writer struct {
 	tally   *tally
@@ -35,7 +43,7 @@ func (s Store) Create() (*Writer, error) {
 	if w.file, err = atomicfile.Create(s.Dir); err != nil {
 		return nil, err
 	}
-	if w.zstd, err = zstd.NewWriter(w.file, zstd.WithEncoderLevel(zstd.SpeedFastest)); err != nil {
+	if w.zstd, err = zstd.NewWriter(w.file, compression...); err != nil {
 		w.file.Discard()
 		return nil, err
 	}
@@ -95,7 +103,7 @@ func (w *Writer) Commit() (Contents, error) {
 func (w *Writer) Discard() {
 	w.err = fs.ErrClosed
 	if w.zstd != nil {
-		w.zstd.Reset(io.Discard) // waits for the blocks that are being written
+		_ = w.zstd.Close() // ends its workers
 		w.file.Discard()
 	}
 }
