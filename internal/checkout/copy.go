@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,6 +40,9 @@ func (s *survey) copyTo(ctx context.Context, w *archive.Writer) (tree, error) {
 // read gives a surveyed file's content to use, and returns Git's name for it.
 func (s *survey) read(ctx context.Context, name string, use func(io.Reader) error) (plumbing.Hash, error) {
 	content, err := s.open(name)
+	if isAbsent(err) {
+		return plumbing.ZeroHash, edited(strconv.Quote(name))
+	}
 	if err != nil {
 		return plumbing.ZeroHash, unreadable(name, err)
 	}
@@ -64,7 +68,7 @@ func (s *survey) reread(ctx context.Context, name string, frozen version, out io
 		return err
 	})
 	if err == nil && id != frozen.id {
-		return edited(fmt.Sprintf("%q", name))
+		return edited(strconv.Quote(name))
 	}
 	return err
 }
@@ -80,11 +84,11 @@ func (r *Repo) confirm(ctx context.Context, before *survey, frozen tree, skipDir
 		return err
 	case after.head != before.head:
 		return edited("HEAD")
-	case !maps.Equal(after.index, before.index):
+	case !maps.EqualFunc(after.index, before.index, staged.same):
 		return edited("the index")
 	}
 	if names := differing(before.files, after.files); len(names) > 0 {
-		return edited(fmt.Sprintf("%q", names[0]))
+		return edited(strconv.Quote(names[0]))
 	}
 	for name, file := range frozen {
 		if before.files[name].changed > before.began.Add(-clockTick).UnixNano() {

@@ -43,7 +43,7 @@ func (r *Repo) compare(ctx context.Context, snapshot *Snapshot, s *survey, commi
 			c.lineEndsOnly = old.text != updated.text && withLF(old.text) == withLF(updated.text)
 		}
 		if i < maxReasons {
-			snapshot.DirtyReasons = append(snapshot.DirtyReasons, fmt.Sprintf("%.200s: %s", c.path, c.reason()))
+			snapshot.DirtyReasons = append(snapshot.DirtyReasons, fmt.Sprintf("%.200s: %s", c.path, c.reason(s.files[c.path].stamp)))
 		}
 	}
 	if len(changes) > maxReasons {
@@ -91,7 +91,7 @@ func (r *Repo) load(ctx context.Context, s *survey, path string, old, updated *s
 
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-func (c change) reason() string {
+func (c change) reason(onDisk stamp) string {
 	switch {
 	case c.staged.unmerged:
 		return "unmerged"
@@ -109,6 +109,8 @@ func (c change) reason() string {
 		return "mode changed"
 	case c.lineEndsOnly:
 		return "line ends differ from the commit's, as after a conversion by Git"
+	case c.staged.version == c.committed && c.staged.seen == onDisk:
+		return "differs from the commit, as after a filter such as Git LFS"
 	}
 	return "modified"
 }

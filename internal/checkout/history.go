@@ -110,14 +110,14 @@ func (r *Repo) tips() []*object.Commit {
 
 // search returns the youngest commit at or behind those in queue whose message
 // matches pattern, or does not match it if it starts with "!-".
-func (r *Repo) search(pattern string, queue []*object.Commit) (*object.Commit, error) {
+func (r *Repo) search(pattern string, queue []*object.Commit) (plumbing.Hash, error) {
 	pattern, negated := strings.CutPrefix(pattern, "!-")
 	if !negated {
 		pattern = strings.TrimPrefix(pattern, "!")
 	}
 	message, err := regexp.Compile("(?s)" + pattern)
 	if err != nil {
-		return nil, err
+		return plumbing.ZeroHash, err
 	}
 	seen := map[plumbing.Hash]bool{}
 	for len(queue) > 0 {
@@ -127,15 +127,15 @@ func (r *Repo) search(pattern string, queue []*object.Commit) (*object.Commit, e
 			continue
 		}
 		if seen[youngest.Hash] = true; message.MatchString(youngest.Message) != negated {
-			return youngest, nil
+			return youngest.Hash, nil
 		}
 		for _, id := range youngest.ParentHashes {
 			parent, err := r.commit(id)
 			if err != nil {
-				return nil, err
+				return plumbing.ZeroHash, err
 			}
 			queue = append(queue, parent)
 		}
 	}
-	return nil, errors.New("no commit's message matches: give a branch, a tag or a commit's hash")
+	return plumbing.ZeroHash, errors.New("no commit's message matches: give a branch, a tag or a commit's hash")
 }

@@ -16,6 +16,16 @@ type staged struct {
 	unmerged bool
 	promised bool   // by `git add -N`
 	hiddenBy string // the flag that keeps `git status` from looking at the file
+	seen     stamp  // of the file, when Git last found it to be this version
+}
+
+// A stamp is a file's size, and its change time in nanoseconds.
+type stamp struct{ size, changed int64 }
+
+// same ignores the stamps, which any `git status` may refresh.
+func (s staged) same(other staged) bool {
+	s.seen = other.seen
+	return s == other
 }
 
 const (
@@ -40,6 +50,7 @@ func (r *Repo) readIndex() (map[string]staged, error) {
 	files := make(map[string]staged, len(entries))
 	for _, entry := range entries {
 		file := staged{version: version{entry.Hash, entry.Mode}, unmerged: entry.Stage != 0, promised: entry.IntentToAdd}
+		file.seen = stamp{int64(entry.Size), entry.CreatedAt.UnixNano()}
 		// go-git drops the assume-unchanged flag, which is the bit after the hash.
 		if _, raw, _ = bytes.Cut(raw, entry.Hash[:]); len(raw) > 0 && raw[0]&0x80 != 0 {
 			file.hiddenBy = assumeUnchanged

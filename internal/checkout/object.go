@@ -89,11 +89,12 @@ func newObjectName(kind plumbing.ObjectType, size int64) objectName {
 
 func (n objectName) id() plumbing.Hash { return plumbing.Hash(n.Sum(nil)) }
 
-// decode reads a commit, tree or tag into one of go-git's types.
-func (o *objects) decode(id plumbing.Hash, into interface {
+// A decoder is one of go-git's commits or trees.
+type decoder interface {
 	Decode(plumbing.EncodedObject) error
-},
-) error {
+}
+
+func (o *objects) decode(id plumbing.Hash, into decoder) error {
 	found, err := o.get(id)
 	if err != nil {
 		return err

@@ -31,28 +31,34 @@ type objects struct {
 	replaced map[plumbing.Hash]plumbing.Hash // by `git replace`
 }
 
-// scan finds the directories and packs that have appeared since it last ran.
+// scan finds the directories and packs that there are now.
 func (o *objects) scan() error {
 	if o.packs == nil {
 		o.packs, o.cache = map[string]*packfile.Packfile{}, cache.NewObjectLRU(objectCacheSize)
 	}
-	o.dirs = []string{pathFrom("", o.dir)}
-	for i := 0; i < len(o.dirs); i++ {
-		if err := errors.Join(o.addAlternates(o.dirs[i]), o.addPacks(o.dirs[i]+"/pack/")); err != nil {
-			return err
+	for name, pack := range o.packs {
+		if _, err := os.Stat(name + ".pack"); err != nil {
+			_ = pack.Close() // `git gc` has replaced it
+			delete(o.packs, name)
+			o.cache.Clear() // it may hold objects that read from that pack
 		}
 	}
-	return nil
+	o.dirs = nil
+	return o.addDir(pathFrom("", o.dir))
 }
 
-func (o *objects) addAlternates(dir string) error {
-	text, err := readText(dir + "/info/alternates")
-	for line := range strings.Lines(text) {
-		if other := pathFrom(dir, line); line[0] != '#' && !slices.Contains(o.dirs, other) {
-			o.dirs = append(o.dirs, other)
+func (o *objects) addDir(dir string) error {
+	if slices.Contains(o.dirs, dir) {
+		return nil
+	}
+	o.dirs = append(o.dirs, dir)
+	alternates, err := readText(dir + "/info/alternates")
+	for line := range strings.Lines(alternates) {
+		if line[0] != '#' {
+			err = errors.Join(err, o.addDir(pathFrom(dir, line)))
 		}
 	}
-	return err
+	return errors.Join(err, o.addPacks(dir+"/pack/"))
 }
 
 func (o *objects) addPacks(dir string) error {

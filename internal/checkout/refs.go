@@ -2,16 +2,15 @@ package checkout
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/argonbench/argonbench/internal/gitconfig"
+	"github.com/argonbench/argonbench/internal/reftable"
 )
 
 // refs maps each ref's full name to a hash, or to "ref: " and another's name.
@@ -87,12 +86,14 @@ func isPerWorktree(name string) bool {
 }
 
 func (r *Repo) refsIn(dir string) (refs, error) {
-	loose, err := looseRefs(dir)
-	if err != nil {
+	loose := refs{}
+	if err := loose.readLoose(dir, ""); err != nil {
 		return nil, err
 	}
 	if r.reftable {
-		return nil, errors.New("reftable repositories are not supported")
+		tabled, err := reftable.Read(dir + "/reftable")
+		maps.Copy(loose, tabled) // FETCH_HEAD stays a file
+		return loose, err
 	}
 	// Packed refs are read second, as `git pack-refs` may be moving loose ones there.
 	all, err := packedRefs(dir)
@@ -111,39 +112,34 @@ func packedRefs(dir string) (refs, error) {
 	return packed, err
 }
 
-// looseRefs reads the files below refs/, and HEAD, FETCH_HEAD and their like.
-func looseRefs(dir string) (refs, error) {
-	loose := refs{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		inRefs := strings.HasPrefix(name, "refs/")
-		switch {
-		case isAbsent(err):
-			return nil
-		case err != nil:
-			return err
-		case entry.IsDir() && !inRefs && name != "refs" && name != ".":
-			return fs.SkipDir
-		case !entry.IsDir() && (inRefs && !strings.HasSuffix(name, ".lock") || strings.HasSuffix(name, "HEAD")):
-			return loose.readFile(dir, name)
+// readLoose reads the refs that are files in dir/prefix. At the top, those are
+// HEAD, FETCH_HEAD and their like.
+func (all refs) readLoose(dir, prefix string) error {
+	entries, err := os.ReadDir(dir + "/" + prefix)
+	for _, entry := range entries {
+		name := prefix + entry.Name()
+		if err == nil && !strings.HasSuffix(name, ".lock") && (prefix != "" || name == "refs" || strings.HasSuffix(name, "HEAD")) {
+			err = all.readEntry(dir, name)
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the refs: %w", err)
 	}
-	return loose, nil
-}
-
-func (all refs) readFile(dir, name string) error {
-	path := filepath.Join(dir, name)
-	if target, _ := os.Readlink(path); strings.HasPrefix(target, "refs/") {
-		all[name] = "ref: " + target // core.preferSymlinkRefs
-		return nil
-	}
-	text, err := os.ReadFile(path)
 	if isAbsent(err) {
 		return nil
 	}
-	all[name], _, _ = strings.Cut(strings.TrimSpace(string(text)), "\t") // FETCH_HEAD goes on after a tab
 	return err
+}
+
+func (all refs) readEntry(dir, name string) error {
+	if target, _ := os.Readlink(dir + "/" + name); strings.HasPrefix(target, "refs/") {
+		all[name] = "ref: " + target // core.preferSymlinkRefs
+		return nil
+	}
+	switch text, err := os.ReadFile(dir + "/" + name); {
+	case errors.Is(err, syscall.EISDIR):
+		return all.readLoose(dir, name+"/")
+	case err == nil:
+		all[name], _, _ = strings.Cut(strings.TrimSpace(string(text)), "\t") // FETCH_HEAD goes on after a tab
+	case !isAbsent(err):
+		return err
+	}
+	return nil
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +20,7 @@ var (
 	step       = regexp.MustCompile(`^(?:\^\{([^}]*)\}|([~^])([0-9]*))`)
 
 	errNotCommit = errors.New("it does not name a commit: give a branch, a tag or a commit's hash")
+	errUnknown   = errors.New("no such branch, tag or commit: check the name, or fetch it (`git fetch --tags`)")
 )
 
 // Resolve returns the hash of the commit that a revision names.
@@ -38,11 +41,12 @@ func (r *Repo) resolve(rev string) (commit *object.Commit, branch string, err er
 	if i := strings.IndexAny(rev, "~^"); i >= 0 && !strings.HasPrefix(rev, ":/") {
 		name, steps = rev[:i], rev[i:]
 	}
-	if commit, branch, err = r.lookUp(name); steps != "" {
-		branch = ""
+	id, branch, err := r.lookUp(name)
+	for ; err == nil && steps != ""; branch = "" {
+		id, steps, err = r.takeStep(id, steps)
 	}
-	for err == nil && steps != "" {
-		commit, steps, err = r.takeStep(commit, steps)
+	if err == nil {
+		commit, err = r.peel(id)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("revision %q: %w", rev, err)
@@ -51,25 +55,23 @@ func (r *Repo) resolve(rev string) (commit *object.Commit, branch string, err er
 }
 
 // lookUp tries what Git tries, in Git's order: a full hash, a ref, a short hash.
-func (r *Repo) lookUp(name string) (commit *object.Commit, branch string, err error) {
+func (r *Repo) lookUp(name string) (id plumbing.Hash, branch string, err error) {
 	if name == "@" {
 		name = "HEAD"
 	}
 	if plumbing.IsHash(name) {
-		commit, err = r.peel(plumbing.NewHash(name))
-		return commit, "", err
+		return plumbing.NewHash(name), "", nil
 	}
 	for _, form := range []string{"%s", "refs/%s", "refs/tags/%s", "refs/heads/%s", "refs/remotes/%s", "refs/remotes/%s/HEAD"} {
 		if last, id, ok := r.refs.follow(fmt.Sprintf(form, name)); ok {
-			commit, err = r.peel(id)
-			return commit, r.refs.branch(last), err
+			return id, r.refs.branch(last), nil
 		}
 	}
 	switch {
 	case hashPrefix.MatchString(name):
-		commit, err = r.expand(strings.ToLower(name))
+		id, err = r.expand(strings.ToLower(name))
 	case strings.HasPrefix(name, ":/"):
-		commit, err = r.search(name[2:], r.tips())
+		id, err = r.search(name[2:], r.tips())
 	case name == "HEAD":
 		err = errors.New("the repository has no commit yet: commit the source first")
 	case strings.Contains(name, "@{") || described.MatchString(name):
@@ -79,60 +81,69 @@ func (r *Repo) lookUp(name string) (commit *object.Commit, branch string, err er
 	default:
 		err = errUnknown
 	}
-	return commit, "", err
+	return id, "", err
 }
 
-var errUnknown = errors.New("no such branch, tag or commit: check the name, or fetch it (`git fetch --tags`)")
-
-// expand returns the one commit that a short hash can mean.
-func (r *Repo) expand(prefix string) (*object.Commit, error) {
+// expand returns the one commit, or tag of a commit, that a short hash can mean.
+func (r *Repo) expand(prefix string) (plumbing.Hash, error) {
 	ids, err := r.objects.withPrefix(prefix)
 	if err != nil {
-		return nil, err
+		return plumbing.ZeroHash, err
 	}
-	var only *object.Commit
-	for id := range ids {
-		switch commit, err := r.peel(id); {
-		case errors.Is(err, errNotCommit):
-		case err != nil:
-			return nil, err
-		case only != nil:
-			return nil, errors.New("the short hash is ambiguous: give more digits")
-		default:
-			only = commit
-		}
+	maps.DeleteFunc(ids, func(id plumbing.Hash, _ bool) bool {
+		_, err := r.peel(id)
+		return errors.Is(err, errNotCommit)
+	})
+	switch candidates := slices.Collect(maps.Keys(ids)); len(candidates) {
+	case 0:
+		return plumbing.ZeroHash, errUnknown
+	case 1:
+		return candidates[0], nil
 	}
-	if only == nil {
-		return nil, errUnknown
-	}
-	return only, nil
+	return plumbing.ZeroHash, errors.New("the short hash is ambiguous: give more digits")
 }
 
 // takeStep applies the first ~N, ^N or ^{...} of steps.
-func (r *Repo) takeStep(from *object.Commit, steps string) (to *object.Commit, rest string, err error) {
+func (r *Repo) takeStep(id plumbing.Hash, steps string) (next plumbing.Hash, rest string, err error) {
 	match := step.FindStringSubmatch(steps)
 	if match == nil {
-		return nil, "", errNotCommit
+		return id, "", errNotCommit
 	}
-	braced, operator, rest := match[1], match[2], steps[len(match[0]):]
-	n, err := strconv.Atoi(cmp.Or(match[3], "1"))
-	switch {
-	case err != nil:
-		return nil, "", errNoParent
-	case operator == "^" && n > 0:
-		to, err = r.parent(from, n)
-	case operator == "~":
-		for to = from; n > 0 && err == nil; n-- {
-			to, err = r.parent(to, 1)
-		}
+	commit, err := r.peel(id)
+	if err != nil {
+		return id, "", err
+	}
+	switch braced, operator := match[1], match[2]; {
+	case operator != "":
+		next, err = r.ancestor(commit, operator, cmp.Or(match[3], "1"))
 	case strings.HasPrefix(braced, "/"):
-		to, err = r.search(braced[1:], []*object.Commit{from})
-	case braced == "" || braced == "commit" || braced == "object" || braced == "tag":
-		to = from
+		next, err = r.search(braced[1:], []*object.Commit{commit})
+	case braced == "" || braced == "commit":
+		next = commit.Hash
+	case braced == "object" || braced == "tag" && id != commit.Hash:
+		next = id
 	default:
 		err = errNotCommit
 	}
-	return to, rest, err
+	return next, steps[len(match[0]):], err
+}
+
+// ancestor follows the nth parent once for "^", or the first n times for "~".
+func (r *Repo) ancestor(commit *object.Commit, operator, number string) (plumbing.Hash, error) {
+	n, err := strconv.Atoi(number)
+	if err != nil {
+		return plumbing.ZeroHash, errNoParent
+	}
+	parent, times := 1, n
+	if operator == "^" {
+		parent, times = n, min(n, 1)
+	}
+	for range times {
+		if commit, err = r.parent(commit, parent); err != nil {
+			return plumbing.ZeroHash, err
+		}
+	}
+	return commit.Hash, nil
 }
 
 // peel returns the commit that an object is, or that a chain of tags ends in.

@@ -26,11 +26,11 @@ type survey struct {
 
 // A diskFile differs from an earlier one of its path if the file was touched.
 type diskFile struct {
-	mode              filemode.FileMode // as Git would record it
-	isLink            bool
-	size              int64
-	inode             uint64
-	modified, changed int64 // in nanoseconds; no program can set the second back
+	stamp    // no program can set the change time back
+	modified int64
+	inode    uint64
+	mode     filemode.FileMode // as Git would record it
+	isLink   bool
 }
 
 // survey lists the tracked files, and the untracked ones that are not ignored.
@@ -78,7 +78,7 @@ func (s *survey) add(name string) error {
 	} else if err != nil {
 		return unreadable(name, err)
 	}
-	file := diskFile{mode: filemode.Regular, size: stat.Size, inode: stat.Ino, modified: stat.Mtim.Nano(), changed: stat.Ctim.Nano()}
+	file := diskFile{stamp: stamp{stat.Size, stat.Ctim.Nano()}, modified: stat.Mtim.Nano(), inode: stat.Ino, mode: filemode.Regular}
 	switch kind, recorded := stat.Mode&unix.S_IFMT, s.index[name].mode; {
 	case kind == unix.S_IFLNK:
 		file.mode, file.isLink = filemode.Symlink, true

@@ -9,6 +9,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -55,7 +56,7 @@ func (r *Repo) excludes(rules gitignore.Rules) (gitignore.Rules, error) {
 	if configured, ok := r.config["core.excludesfile"]; !ok {
 		files = slices.Insert(files, 0, gitconfig.UserFile("ignore"))
 	} else if configured != "" {
-		files = slices.Insert(files, 0, pathFrom(r.root, gitconfig.ExpandHome(configured)))
+		files = slices.Insert(files, 0, pathFrom(r.root, gitconfig.ExpandHome(strings.TrimPrefix(configured, ":(optional)"))))
 	}
 	for _, file := range files {
 		text, err := readText(file)
