@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/ctxio"
 )
 
 // The limits of a directory with checksums.
@@ -47,11 +48,11 @@ func WriteChecksums(ctx context.Context, dir string, skip ...string) error {
 // file that is changed, missing, extra or not regular, and for each bad line of
 // the list. An error means that there was nothing to compare with, or too much.
 func CheckChecksums(ctx context.Context, dir string) (problems []string, err error) {
-	listed, problems, err := readSums(filepath.Join(dir, sumsName))
+	found, err := listFiles(ctx, dir, nil)
 	if err != nil {
 		return nil, err
 	}
-	found, err := listFiles(ctx, dir, nil)
+	listed, problems, err := readSums(filepath.Join(dir, sumsName), found)
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +115,6 @@ func hashFile(ctx context.Context, path string) (string, error) {
 		return "", fmt.Errorf("past the limit of %d GiB for one file", maxListedBytes>>30)
 	}
 	digest := sha256.New()
-	_, err = io.Copy(digest, contextReader{ctx, file})
+	_, err = io.Copy(digest, ctxio.Reader(ctx, file))
 	return sum(digest), err
 }

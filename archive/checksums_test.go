@@ -86,6 +86,8 @@ func TestListIsReadAsOtherToolsSaveIt(t *testing.T) {
 	for name, edit := range map[string]func(string) string{
 		"BOM":              func(s string) string { return "\ufeff" + s },
 		"CRLF":             strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":               strings.NewReplacer("\n", "\r").Replace,
+		"trailing spaces":  strings.NewReplacer("\n", " \t\n").Replace,
 		"blank lines":      strings.NewReplacer("\n", "\n \n\n").Replace,
 		"binary mode":      strings.NewReplacer("  ", " *").Replace,
 		"dot slash":        strings.NewReplacer("  ", "  ./").Replace,

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/argonbench/argonbench/internal/ctxio"
 )
 
 // maxHeader bounds the tar headers and padding between two files' contents.
@@ -40,7 +42,7 @@ func (s Store) read(ctx context.Context, address string, visit visitor) (Content
 		return Contents{}, err
 	}
 	defer file.Close()
-	contents, err := decode(contextReader{ctx, file}, visit)
+	contents, err := decode(ctxio.Reader(ctx, file), visit)
 	if err == nil && contents.Address != address {
 		err = fmt.Errorf("its content does not match its name: the tar's SHA-256 is %s", contents.Address)
 	}
@@ -113,17 +115,4 @@ func openRegular(path string) (*os.File, error) {
 		return nil, fmt.Errorf("%s: not a regular file", filepath.Base(path))
 	}
 	return os.Open(path)
-}
-
-// A contextReader stops reading when its context ends.
-type contextReader struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c contextReader) Read(p []byte) (int, error) {
-	if err := context.Cause(c.ctx); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
 }

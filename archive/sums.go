@@ -3,6 +3,7 @@ package archive
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,6 +20,7 @@ var (
 	sumLine  = regexp.MustCompile(`^[ \t]*(\\?)([0-9a-fA-F]{64})[ \t][ *]?(?:\./)*(.+)$`)
 	escape   = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
 	unescape = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r")
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 func formatSum(digest, name string) string {
@@ -31,7 +33,7 @@ func formatSum(digest, name string) string {
 
 // readSums returns the digest of each listed name, and what is wrong with the
 // other lines.
-func readSums(path string) (listed map[string]string, problems []string, err error) {
+func readSums(path string, found map[string]fs.FileMode) (listed map[string]string, problems []string, err error) {
 	text, err := readSumsText(path)
 	if err != nil {
 		return nil, nil, err
@@ -40,7 +42,7 @@ func readSums(path string) (listed map[string]string, problems []string, err err
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if err := addSum(listed, strings.TrimRight(line, "\r\n")); err != nil {
+		if err := addSum(listed, strings.TrimSuffix(line, "\n"), found); err != nil {
 			problems = append(problems, fmt.Sprintf("%s: line %d %v", sumsName, number, err))
 		}
 		if len(problems) > maxBadLines {
@@ -63,10 +65,10 @@ func readSumsText(path string) (string, error) {
 	if len(text) > maxSumsBytes {
 		return "", fmt.Errorf("%s is past the limit of %d MiB", sumsName, maxSumsBytes>>20)
 	}
-	return strings.TrimPrefix(string(text), "\ufeff"), err
+	return lineEnds.Replace(strings.TrimPrefix(string(text), "\ufeff")), err
 }
 
-func addSum(listed map[string]string, line string) error {
+func addSum(listed map[string]string, line string, found map[string]fs.FileMode) error {
 	if strings.TrimSpace(line) == "" {
 		return nil
 	}
@@ -80,6 +82,9 @@ func addSum(listed map[string]string, line string) error {
 	name := match[3]
 	if match[1] != "" {
 		name = unescape.Replace(name)
+	}
+	if _, exact := found[name]; !exact {
+		name = strings.TrimRight(name, " \t")
 	}
 	switch {
 	case !isLocal(name) || name == sumsName:

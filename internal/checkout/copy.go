@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/argonbench/argonbench/archive"
+	"github.com/argonbench/argonbench/internal/ctxio"
 )
 
 // clockTick is the coarsest step of a file system's timestamps. A second write
@@ -48,7 +49,7 @@ func (s *survey) read(ctx context.Context, name string, use func(io.Reader) erro
 	}
 	defer content.Close()
 	blob := newObjectName(plumbing.BlobObject, s.files[name].size)
-	err = use(io.TeeReader(contextReader{ctx, content}, blob))
+	err = use(io.TeeReader(ctxio.Reader(ctx, content), blob))
 	return blob.id(), err
 }
 

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
 	"github.com/argonbench/argonbench/archive"
+	"github.com/argonbench/argonbench/internal/ctxio"
 )
 
 // A Snapshot says exactly what source was frozen.
@@ -93,7 +93,7 @@ func (r *Repo) addBlob(ctx context.Context, w *archive.Writer, path string, file
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	err = w.Add(entryFor(path, file.mode, blob.Size()), contextReader{ctx, content})
+	err = w.Add(entryFor(path, file.mode, blob.Size()), ctxio.Reader(ctx, content))
 	return cmp.Or(err, content.Close())
 }
 
@@ -126,17 +126,4 @@ func (r *Repo) freezeWorktree(ctx context.Context, store archive.Store, skipDirs
 	}
 	snapshot.Contents, err = w.Commit()
 	return snapshot, err
-}
-
-// A contextReader stops reading when its context ends.
-type contextReader struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c contextReader) Read(p []byte) (int, error) {
-	if err := context.Cause(c.ctx); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
 
-// A file past maxDiffed, or met when the patch is past maxPatch, is only named.
+// A file past these limits, or one that the patch has no room for, is only named.
 const (
-	maxDiffed = 2 << 20
-	maxPatch  = 16 << 20
+	maxDiffed      = 2 << 20
+	maxDiffedLines = 100_000
+	maxPatch       = 16 << 20
 )
 
 // A side is a file before or after a change.
@@ -45,6 +46,8 @@ func (p *patch) add(path string, old, updated side) {
 	case old.version == updated.version:
 	case strings.Contains(old.text, "\x00") || strings.Contains(updated.text, "\x00"):
 		p.omit("Binary", path)
+	case max(strings.Count(old.text, "\n"), strings.Count(updated.text, "\n")) > maxDiffedLines:
+		p.omit("Large", path)
 	case old.exists() && updated.exists() && !old.sameKind(updated):
 		p.diff(path, old, side{})
 		p.diff(path, side{}, updated)

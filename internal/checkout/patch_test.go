@@ -62,10 +62,11 @@ func TestGitAppliesPatchesOfRandomEdits(t *testing.T) {
 }
 
 func TestPatchNamesWhatItCannotShow(t *testing.T) {
-	dir := prepare(t, `printf 'a\0' >NOTES; seq 500000 >app.go; put lib/a.go untracked`)
+	dir := prepare(t, `printf 'a\0' >NOTES; seq 500000 >app.go; seq 100001 >lib/deep/b.go; put lib/a.go untracked`)
 	patch, differing := applyPatch(t, dir)
-	const want = "Binary files a/NOTES and b/NOTES differ\nLarge files a/app.go and b/app.go differ\ndiff --git a/lib/a.go"
-	if !strings.HasPrefix(patch, want) || differing != "NOTES\napp.go\nuntracked" {
+	const want = "Binary files a/NOTES and b/NOTES differ\nLarge files a/app.go and b/app.go differ\n" +
+		"Large files a/lib/deep/b.go and b/lib/deep/b.go differ\ndiff --git a/lib/a.go"
+	if !strings.HasPrefix(patch, want) || differing != "NOTES\napp.go\nlib/deep/b.go\nuntracked" {
 		t.Errorf("these differ: %s\n%s", differing, patch)
 	}
 }
