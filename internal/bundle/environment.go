@@ -1,0 +1,107 @@
+package bundle
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/argonbench/argonbench/internal/page"
+)
+
+// Environment is where a run took place, as found.
+type Environment struct {
+	Host
+	Deployment
+}
+
+// Host describes a machine. Three keys are named after macOS's sysctls on
+// every system, because Argon's published format has them so.
+type Host struct {
+	OS          string `json:"os"`
+	OSVersion   string `json:"kern.osproductversion"`
+	Kernel      string `json:"kernel"`
+	Arch        string `json:"arch"`
+	CPU         string `json:"machdep.cpu.brand_string"`
+	LogicalCPUs int    `json:"logical_cpus"`
+	MemoryBytes int64  `json:"hw.memsize,string"`
+	Go          string `json:"go"`
+	GOMAXPROCS  int    `json:"gomaxprocs"`
+	Mode        string `json:"mode"`    // host or container
+	ID          string `json:"host_id"` // a hash of its name, to tell shards' machines apart
+	Isolation   string `json:"isolation"`
+	Timing      string `json:"timing"`
+}
+
+// Deployment describes MongoDB, for the suites that use it.
+type Deployment struct {
+	MongoVersion    string        `json:"mongodb_version,omitempty"`
+	StorageEngine   StorageEngine `json:"mongodb_storage_engine,omitzero"`
+	ReplicaSet      string        `json:"replica_set,omitempty"`
+	Members         int           `json:"replica_member_count,omitempty"`
+	MajorityJournal bool          `json:"majority_journal_default"`
+	WriteConcern    string        `json:"write_concern,omitempty"`
+	Authentication  bool          `json:"authentication"`
+	TLS             bool          `json:"tls"`
+	Private         bool          `json:"private_deployment"`
+	ChunkStore      string        `json:"chunk_store,omitempty"`
+}
+
+// StorageEngine is serverStatus's section of that name.
+type StorageEngine struct {
+	Name                        string    `json:"name" bson:"name"`
+	Persistent                  bool      `json:"persistent" bson:"persistent"`
+	ReadOnly                    bool      `json:"readOnly" bson:"readOnly"`
+	BackupCursorOpen            bool      `json:"backupCursorOpen" bson:"backupCursorOpen"`
+	DropPendingIdents           int64     `json:"dropPendingIdents" bson:"dropPendingIdents"`
+	SupportsCommittedReads      bool      `json:"supportsCommittedReads" bson:"supportsCommittedReads"`
+	SupportsPendingDrops        bool      `json:"supportsPendingDrops" bson:"supportsPendingDrops"`
+	SupportsSnapshotReadConcern bool      `json:"supportsSnapshotReadConcern" bson:"supportsSnapshotReadConcern"`
+	OldestRequired              Timestamp `json:"oldestRequiredTimestampForCrashRecovery" bson:"-"`
+}
+
+// Timestamp is MongoDB's: seconds, and a count within the second.
+type Timestamp struct{ T, I uint32 }
+
+// Facts lists the environment for a reader. Two environments are alike when
+// their facts are.
+func (e Environment) Facts() page.Facts {
+	facts := page.Facts{
+		{Name: "Runs on", Value: e.Mode},
+		{Name: "CPU", Value: e.CPU},
+		{Name: "Logical CPUs", Value: strconv.Itoa(e.LogicalCPUs)},
+		{Name: "GOMAXPROCS", Value: strconv.Itoa(e.GOMAXPROCS)},
+		{Name: "Memory", Value: page.Bytes(e.MemoryBytes)},
+		{Name: "System", Value: fmt.Sprintf("%s/%s, %s", e.OS, e.Arch, e.OSVersion)},
+		{Name: "Kernel", Value: e.Kernel},
+		{Name: "Go", Value: e.Go},
+	}
+	if e.MongoVersion == "" {
+		return facts
+	}
+	owner := "existing"
+	if e.Private {
+		owner = "private"
+	}
+	return append(facts, page.Facts{
+		{Name: "MongoDB", Value: e.MongoVersion + ", " + e.StorageEngine.Name},
+		{Name: "Topology", Value: fmt.Sprintf("%s replica set of %s", owner, page.Plural(e.Members, "member"))},
+		{Name: "Write concern", Value: e.WriteConcern},
+		{Name: "Majority waits for the journal", Value: page.YesNo(e.MajorityJournal)},
+		{Name: "Authentication", Value: page.YesNo(e.Authentication)},
+		{Name: "TLS", Value: page.YesNo(e.TLS)},
+	}...)
+}
+
+// Differences says, one fact a line, how other differs from e.
+func (e Environment) Differences(other Environment) []string {
+	theirs := map[string]string{}
+	for _, fact := range other.Facts() {
+		theirs[fact.Name] = fact.Value
+	}
+	var lines []string
+	for _, fact := range e.Facts() {
+		if fact.Value != theirs[fact.Name] {
+			lines = append(lines, fmt.Sprintf("%s: %s against %s", fact.Name, fact.Value, theirs[fact.Name]))
+		}
+	}
+	return lines
+}

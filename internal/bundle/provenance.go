@@ -1,0 +1,155 @@
+package bundle
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/argonbench/argonbench/archive"
+)
+
+// The kinds of provenance.
+const (
+	KindCommitted = "committed-engine-source"
+	KindSnapshot  = "unpublished-source-snapshot"
+)
+
+// What stands for an engine's place, since no bundle holds a host's path.
+const (
+	FromCheckout = "<engine-checkout>"
+	FromSuite    = "<suite>"
+)
+
+// Provenance says exactly which code a run measured, and which code measured it.
+type Provenance struct {
+	Kind       string      `json:"kind"`
+	CapturedAt time.Time   `json:"captured_at"`
+	Command    []string    `json:"command"`
+	Build      *Build      `json:"build,omitempty"`
+	BaseBuild  *Build      `json:"base_build,omitempty"`
+	Programs   []Program   `json:"programs,omitempty"`
+	Engine     *Engine     `json:"engine,omitempty"`
+	Base       *Engine     `json:"base,omitempty"`
+	Suite      SuiteSource `json:"suite"`
+}
+
+// A Source is a frozen tree.
+type Source struct {
+	GitHead       string         `json:"git_head"`
+	GitBranch     string         `json:"git_branch"`
+	ReleaseTag    string         `json:"release_tag"`
+	Dirty         bool           `json:"dirty"`
+	DirtyReasons  []string       `json:"dirty_reasons,omitempty"`
+	SourceSHA256  string         `json:"source_sha256"`
+	ArchiveSHA256 string         `json:"archive_sha256"`
+	Manifest      []archive.File `json:"manifest"`
+}
+
+// Engine is the source of a measured engine.
+type Engine struct {
+	Name              string `json:"name"` // empty until the build stage has recognised it
+	OriginalPath      string `json:"original_path"`
+	TrackedDiffSHA256 string `json:"tracked_diff_sha256"`
+	Source
+}
+
+// SuiteSource is the source of argonbench itself.
+type SuiteSource struct {
+	ExecutableSourceSHA256 string `json:"executable_source_sha256"`
+	Source
+}
+
+// Build describes an engine's adapter binary.
+type Build struct {
+	Method       string `json:"method"`
+	GoVersion    string `json:"go_version"`
+	BinarySHA256 string `json:"binary_sha256"`
+	ModuleInfo   string `json:"module_info"`
+}
+
+// A Program is a measured binary that the run did not build.
+type Program struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	SHA256  string `json:"sha256"`
+}
+
+// A Side is an engine's part in a run. Only a comparison has a base.
+type Side string
+
+// The sides.
+const (
+	Subject Side = "engine"
+	Base    Side = "base"
+)
+
+// PatchFile names the file that holds the side's uncommitted changes.
+func (s Side) PatchFile() string { return string(s) + ".patch" }
+
+// Sides lists the engines that were frozen.
+func (p *Provenance) Sides() []Side {
+	var sides []Side
+	if p.Engine != nil {
+		sides = append(sides, Subject)
+	}
+	if p.Base != nil {
+		sides = append(sides, Base)
+	}
+	return sides
+}
+
+// Of returns a side's source and build. Either may be nil.
+func (p *Provenance) Of(side Side) (*Engine, *Build) {
+	if side == Base {
+		return p.Base, p.BaseBuild
+	}
+	return p.Engine, p.Build
+}
+
+// Set records a side's source and build.
+func (p *Provenance) Set(side Side, engine *Engine, build *Build) {
+	if side == Base {
+		p.Base, p.BaseBuild = engine, build
+	} else {
+		p.Engine, p.Build = engine, build
+	}
+}
+
+// Binaries lists the hash of every measured binary.
+func (p *Provenance) Binaries() []string {
+	var hashes []string
+	for _, build := range []*Build{p.Build, p.BaseBuild} {
+		if build != nil {
+			hashes = append(hashes, build.BinarySHA256)
+		}
+	}
+	for _, program := range p.Programs {
+		hashes = append(hashes, program.SHA256)
+	}
+	return hashes
+}
+
+// Revision names a source in a few words. A dirty one is never called a release.
+func (s Source) Revision() string {
+	commit := fmt.Sprintf("commit %.12s", s.GitHead)
+	switch {
+	case s.Dirty:
+		return commit + " with uncommitted changes"
+	case s.ReleaseTag != "":
+		return fmt.Sprintf("%s (%s)", s.ReleaseTag, commit)
+	}
+	return commit
+}
+
+// IsBaseline reports whether the engine is argonbench's own, and not Argon.
+func (e *Engine) IsBaseline() bool { return e != nil && e.Name == "baseline" }
+
+// Label names an engine and its revision for a reader.
+func (e *Engine) Label() string {
+	switch {
+	case e == nil:
+		return "no engine"
+	case e.IsBaseline():
+		return "the baseline engine at " + e.Revision()
+	}
+	return "Argon at " + e.Revision()
+}

@@ -1,0 +1,43 @@
+// Package argon knows which checkouts of Argon can be measured. Its adapter is
+// adapter.go, which the build stage takes from the suite's frozen source.
+package argon
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/semver"
+)
+
+const (
+	// Module is the path of the supported module.
+	Module = "github.com/argon-lab/argon/v2"
+	// AdapterFile is where the adapter lies in the suite's source.
+	AdapterFile = "internal/engine/argon/adapter.go"
+
+	moduleBeforeV2 = "github.com/argon-lab/argon"
+	oldestVersion  = "v2.1.2"
+)
+
+// Recognises reports whether module is any version of Argon.
+func Recognises(module string) bool { return module == Module || module == moduleBeforeV2 }
+
+// CheckVersion refuses the tree in dir if it is older than the adapter supports.
+func CheckVersion(dir, module string) error {
+	text, _ := os.ReadFile(filepath.Join(dir, "VERSION")) // without one, the compiler is the judge
+	version := "v" + strings.TrimPrefix(strings.ToLower(strings.Trim(string(text), "\ufeff \t\r\n")), "v")
+	switch {
+	case semver.IsValid(version) && semver.Compare(version, oldestVersion) < 0:
+		return tooOld("this is Argon " + version)
+	case module != Module:
+		return tooOld("this Argon has the old module path " + module)
+	}
+	return nil
+}
+
+func tooOld(found string) error {
+	return fmt.Errorf("%s, and argonbench measures %s and later: "+
+		"for older releases use the historical suite that measured them, github.com/argon-lab/benchmarks", found, oldestVersion)
+}

@@ -1,0 +1,67 @@
+package baseline
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+)
+
+func (e *engine) sandbox(branch string) *mongo.Database {
+	return e.client.Database(protocol.SandboxDatabase(branch))
+}
+
+func (e *engine) Checkout(ctx context.Context, parent, name string) (string, error) {
+	id, err := e.Fork(ctx, parent, name)
+	if err != nil {
+		return "", err
+	}
+	b, err := e.branch(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	for _, collection := range b.Collections {
+		if err := e.copyOut(ctx, b, collection); err != nil {
+			return "", err
+		}
+	}
+	return id, nil
+}
+
+func (e *engine) copyOut(ctx context.Context, b branch, collection string) error {
+	documents, err := e.replay(ctx, b, collection, b.Base)
+	if err != nil {
+		return err
+	}
+	// With post-images, each change carries the document as that change left it.
+	images := options.CreateCollection().SetChangeStreamPreAndPostImages(bson.M{"enabled": true})
+	if err := e.sandbox(b.ID).CreateCollection(ctx, collection, images); err != nil {
+		return err
+	}
+	copies := batch[bson.Raw]{into: e.sandbox(b.ID).Collection(collection)}
+	for _, id := range slices.Sorted(maps.Keys(documents)) {
+		if err := copies.add(ctx, documents[id]); err != nil {
+			return err
+		}
+	}
+	return copies.flush(ctx)
+}
+
+// Discard removes the branch's own entry last, so that an interrupted discard can still be found.
+func (e *engine) Discard(ctx context.Context, branch string) error {
+	if err := e.sandbox(branch).Drop(ctx); err != nil {
+		return err
+	}
+	for _, owned := range []*mongo.Collection{e.log, e.snapshots, e.chunks} {
+		if _, err := owned.DeleteMany(ctx, bson.M{"branch_id": branch}); err != nil {
+			return err
+		}
+	}
+	_, err := e.branches.DeleteOne(ctx, bson.M{"_id": branch})
+	return err
+}

@@ -1,0 +1,129 @@
+// Package engine runs an engine's adapter as a process of its own, and calls it.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/rpc"
+	"net/rpc/jsonrpc"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/secret"
+)
+
+// storeVariable selects where Argon keeps snapshot chunks.
+const storeVariable = "ARGON_SNAPSHOT_STORE"
+
+// Options say how to start an adapter.
+type Options struct {
+	Binary   string
+	URI      secret.String
+	Metadata string // the database for the engine's state
+	Log      io.Writer
+	// Patience is how long one call may take before the engine counts as hung.
+	Patience time.Duration
+}
+
+// A Process is a running adapter. Its calls may be made concurrently.
+type Process struct {
+	*proc.Process
+	client   *rpc.Client
+	tail     proc.Tail
+	patience time.Duration
+}
+
+// CheckEnvironment refuses a setting that the user would expect to take
+// effect, and that the suite cannot measure.
+func CheckEnvironment() error {
+	if store := strings.TrimSpace(os.Getenv(storeVariable)); store != "" && !strings.EqualFold(store, "mongodb") {
+		return fmt.Errorf("%s is %q, but only the mongodb chunk store is measured, since dbStats cannot see any other: unset it", storeVariable, store)
+	}
+	return nil
+}
+
+// Start starts an adapter and opens its engine. The caller must Kill or Stop it.
+func Start(ctx context.Context, o Options) (*Process, error) {
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, fmt.Errorf("make the adapter's socket: %w", err)
+	}
+	p := &Process{client: jsonrpc.NewClient(ours), patience: o.Patience}
+	cmd := exec.Command(o.Binary)
+	cmd.Env = environment()
+	cmd.ExtraFiles = []*os.File{theirs}
+	cmd.Stdout = io.MultiWriter(&p.tail, o.Log)
+	cmd.Stderr = cmd.Stdout
+	p.Process, err = proc.Start(cmd)
+	_ = theirs.Close() // the child has its own copy
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("start the adapter: %w", err), p.client.Close())
+	}
+	go func() {
+		<-p.Done()
+		_ = p.client.Close() // fails the calls under way
+	}()
+	if _, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: o.URI.Reveal(), Database: o.Metadata}); err != nil {
+		p.Kill()
+		return nil, err
+	}
+	return p, nil
+}
+
+// environment is nearly empty, so that no GOGC or ARGON_* of the user's can
+// change a figure without the report knowing.
+func environment() []string {
+	env := []string{storeVariable + "=mongodb"}
+	for _, name := range []string{"SSL_CERT_FILE", "SSL_CERT_DIR"} {
+		if value, ok := os.LookupEnv(name); ok {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+func socketPair() (net.Conn, *os.File, error) {
+	syscall.ForkLock.RLock() // so that no other child inherits the pair
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(fds[0])
+		syscall.CloseOnExec(fds[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	ours := os.NewFile(uintptr(fds[0]), "suite")
+	defer ours.Close()
+	conn, err := net.FileConn(ours)
+	return conn, os.NewFile(uintptr(fds[1]), "adapter"), err
+}
+
+func (p *Process) call(ctx context.Context, method string, request protocol.Request) (protocol.Reply, error) {
+	var reply protocol.Reply
+	var refusal rpc.ServerError
+	select {
+	case call := <-p.client.Go(protocol.Service+"."+method, request, &reply, make(chan *rpc.Call, 1)).Done:
+		switch {
+		case call.Error == nil:
+			return reply, nil
+		case errors.As(call.Error, &refusal):
+			return reply, fmt.Errorf("the engine failed in %s: %w", method, refusal)
+		}
+		p.Stop(syscall.SIGQUIT, time.Second) // it has dropped the socket, so it is dead or dying
+		return reply, p.tail.Explain(fmt.Errorf("the engine crashed in %s (%s)", method, p.State()))
+	case <-time.After(p.patience):
+		p.Stop(syscall.SIGQUIT, time.Second)
+		return protocol.Reply{}, fmt.Errorf("the engine hung: no answer to %s within %s; its stacks are in its log", method, p.patience)
+	case <-ctx.Done():
+		return protocol.Reply{}, fmt.Errorf("%w, while waiting for the engine's %s", context.Cause(ctx), method)
+	}
+}

@@ -1,0 +1,37 @@
+package protocol
+
+import "time"
+
+const (
+	// Version changes when a call changes its meaning.
+	Version = 1
+	// Service is the name of the JSON-RPC service.
+	Service = "Engine"
+	// SocketFD is the adapter's end of the socket pair. Engines print on stdout.
+	SocketFD = 3
+)
+
+// A Request holds the arguments of any call; each call reads those it needs.
+type Request struct {
+	Version    int    `json:",omitempty"`
+	URI        string `json:",omitempty"`
+	Database   string `json:",omitempty"`
+	Branch     string `json:",omitempty"`
+	Name       string `json:",omitempty"`
+	Collection string `json:",omitempty"`
+	DocumentID string `json:",omitempty"`
+	// LSN is the point in the log to read at; 0 means the head.
+	LSN int64 `json:",omitempty"`
+	// Keep holds on to a read's documents for the next DigestKept.
+	Keep bool `json:",omitempty"`
+}
+
+// A Reply holds the results of any call, and never a whole collection.
+type Reply struct {
+	// Elapsed is the engine's time alone, without the round trip.
+	Elapsed time.Duration `json:",omitempty"`
+	Branch  string        `json:",omitempty"`
+	Head    int64         `json:",omitempty"`
+	Count   int           `json:",omitempty"`
+	Digest  Digest
+}

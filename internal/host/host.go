@@ -1,0 +1,76 @@
+// Package host describes the machine, and watches what else it is doing.
+package host
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/cpu"
+	"github.com/shirou/gopsutil/v4/host"
+	"github.com/shirou/gopsutil/v4/mem"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+)
+
+// Describe reads the host's part of the environment. What a system does not
+// tell is recorded as unknown, never guessed.
+func Describe(ctx context.Context) bundle.Host {
+	platform, _, version, _ := host.PlatformInformationWithContext(ctx)
+	kernel, _ := host.KernelVersionWithContext(ctx)
+	name, _ := os.Hostname()
+	var model string
+	if cpus, _ := cpu.InfoWithContext(ctx); len(cpus) > 0 {
+		model = cpus[0].ModelName
+	}
+	if runtime.GOOS != "darwin" {
+		version = strings.TrimSpace(platform + " " + version)
+	}
+	mode := "host"
+	if inContainer() {
+		mode = "container"
+	}
+	return bundle.Host{
+		OS:          runtime.GOOS,
+		OSVersion:   cmp.Or(version, "unknown"),
+		Kernel:      cmp.Or(kernel, "unknown"),
+		Arch:        runtime.GOARCH,
+		CPU:         cmp.Or(model, "unknown"),
+		LogicalCPUs: runtime.NumCPU(),
+		MemoryBytes: Memory(ctx),
+		Go:          runtime.Version(),
+		GOMAXPROCS:  runtime.GOMAXPROCS(0),
+		Mode:        mode,
+		ID:          fmt.Sprintf("%.4x", sha256.Sum256([]byte(name))),
+		Isolation:   mode + "; background load is observed, not controlled",
+		Timing:      "monotonic clock; no warm-up discarded",
+	}
+}
+
+// Memory returns the bytes of memory that this process may use: the machine's,
+// or its container's limit. It is 0 if unknown.
+func Memory(ctx context.Context) int64 {
+	machine, err := mem.VirtualMemoryWithContext(ctx)
+	if err != nil {
+		return 0
+	}
+	limit := int64(machine.Total)
+	if text, err := os.ReadFile("/sys/fs/cgroup/memory.max"); err == nil {
+		_, _ = fmt.Sscan(string(text), &limit) // "max" leaves it as it is
+	}
+	return min(limit, int64(machine.Total))
+}
+
+// inContainer looks for the marks of Docker, Podman, Kubernetes and systemd-nspawn or LXC.
+func inContainer() bool {
+	for _, mark := range []string{"/.dockerenv", "/run/.containerenv", "/run/systemd/container"} {
+		if _, err := os.Stat(mark); err == nil {
+			return true
+		}
+	}
+	return os.Getenv("KUBERNETES_SERVICE_HOST") != "" || os.Getenv("container") != ""
+}

@@ -1,0 +1,149 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/cpu"
+	"github.com/shirou/gopsutil/v4/load"
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+const (
+	sampleEvery = 200 * time.Millisecond
+
+	// A cell is disturbed past either share of the host's CPU capacity.
+	othersLimitPercent = 10
+	stealLimitPercent  = 2
+	// The kernel counts in ticks, so less time than this proves nothing.
+	leastSeconds = 0.2
+)
+
+// Noise is the evidence of what else a host did while a cell ran.
+type Noise struct {
+	Seconds float64 `json:"seconds"`
+	// CapacitySeconds is Seconds times the host's CPUs.
+	CapacitySeconds float64 `json:"cpu_capacity_seconds"`
+	PeakLoad        float64 `json:"peak_load_1m"`
+	StealSeconds    float64 `json:"cpu_steal_seconds"`
+	// OthersSeconds is CPU time of all but the suite, the engine and an observed mongod.
+	OthersSeconds float64 `json:"others_cpu_seconds"`
+	Suite         Use     `json:"suite"`
+	Engine        Use     `json:"engine"`
+	// Mongod is nil if its process cannot be seen from here.
+	Mongod *Use `json:"mongod,omitempty"`
+}
+
+// Use is what some processes took while a cell ran.
+type Use struct {
+	CPUSeconds float64 `json:"cpu_seconds"`
+	PeakBytes  int64   `json:"peak_resident_bytes"`
+}
+
+// Percent returns CPU seconds as a share of the host's capacity.
+func (n Noise) Percent(seconds float64) float64 {
+	if n.CapacitySeconds <= 0 {
+		return 0
+	}
+	return 100 * seconds / n.CapacitySeconds
+}
+
+// Disturbance says what disturbed the cell, or is empty.
+func (n Noise) Disturbance() string {
+	switch steal, others := n.Percent(n.StealSeconds), n.Percent(n.OthersSeconds); {
+	case steal > stealLimitPercent && n.StealSeconds > leastSeconds:
+		return fmt.Sprintf("the hypervisor took %.0f%% of the CPU", steal)
+	// An unseen mongod may itself be the others.
+	case others > othersLimitPercent && n.OthersSeconds > leastSeconds && n.Mongod != nil:
+		return fmt.Sprintf("other processes took %.0f%% of the CPU", others)
+	}
+	return ""
+}
+
+// Watch observes the host and the given processes until stop is called, which
+// must be while they still run.
+func Watch(ctx context.Context, engine int, mongod []int) (stop func() Noise) {
+	began, before := time.Now(), hostTimes(ctx)
+	meters := []*meter{newMeter(ctx, os.Getpid()), newMeter(ctx, engine), newMeter(ctx, mongod...)}
+	var noise Noise
+	sample := func() {
+		for _, m := range meters {
+			m.sample(ctx)
+		}
+		if average, err := load.AvgWithContext(ctx); err == nil {
+			noise.PeakLoad = max(noise.PeakLoad, average.Load1)
+		}
+	}
+	stopping := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case stopping <- struct{}{}:
+				return
+			case <-time.After(sampleEvery):
+				sample()
+			}
+		}
+	}()
+	return func() Noise {
+		<-stopping
+		sample()
+		after := hostTimes(ctx)
+		noise.Seconds = time.Since(began).Seconds()
+		noise.CapacitySeconds = capacity(after) - capacity(before)
+		noise.StealSeconds = after.Steal - before.Steal
+		noise.Suite, noise.Engine = meters[0].Use, meters[1].Use
+		if len(mongod) > 0 {
+			noise.Mongod = &meters[2].Use
+		}
+		ours := noise.Suite.CPUSeconds + noise.Engine.CPUSeconds + meters[2].CPUSeconds
+		noise.OthersSeconds = max(0, busy(after)-busy(before)-ours)
+		return noise
+	}
+}
+
+func hostTimes(ctx context.Context) cpu.TimesStat {
+	if times, err := cpu.TimesWithContext(ctx, false); err == nil && len(times) > 0 {
+		return times[0]
+	}
+	return cpu.TimesStat{}
+}
+
+// busy leaves out interrupts, which mostly serve our own loopback traffic and disk.
+func busy(t cpu.TimesStat) float64 { return t.User + t.Nice + t.System }
+
+func capacity(t cpu.TimesStat) float64 {
+	return busy(t) + t.Idle + t.Iowait + t.Irq + t.Softirq + t.Steal
+}
+
+// A meter follows a group of processes.
+type meter struct {
+	Use
+	pids     []int
+	startCPU float64
+}
+
+func newMeter(ctx context.Context, pids ...int) *meter {
+	m := &meter{pids: pids}
+	m.sample(ctx)
+	m.startCPU, m.CPUSeconds = m.CPUSeconds, 0
+	return m
+}
+
+func (m *meter) sample(ctx context.Context) {
+	var seconds float64
+	var resident int64
+	for _, pid := range m.pids {
+		p := process.Process{Pid: int32(pid)}
+		if times, err := p.TimesWithContext(ctx); err == nil {
+			seconds += times.User + times.System
+		}
+		if memory, err := p.MemoryInfoWithContext(ctx); err == nil {
+			resident += int64(memory.RSS)
+		}
+	}
+	m.CPUSeconds = max(m.CPUSeconds, seconds-m.startCPU)
+	m.PeakBytes = max(m.PeakBytes, resident)
+}

@@ -1,0 +1,90 @@
+package mongodb
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
+
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+)
+
+// Drop drops a database of ours, after the sandboxes of any branches that it
+// lists: sandboxes are named as real users' databases are, so that list is the
+// only safe way to find them. Whatever writes to them must have been stopped.
+func (d *Deployment) Drop(ctx context.Context, name string) error {
+	if err := d.awaitWrites(ctx, name); err != nil {
+		return err
+	}
+	sandboxes, err := d.sandboxes(ctx, name)
+	if err != nil {
+		return fmt.Errorf("list the sandboxes of %s: %w", name, err)
+	}
+	for _, database := range append(sandboxes, name) {
+		if err := d.awaitWrites(ctx, database); err != nil {
+			return err
+		}
+		if err := d.Client.Database(database).Drop(ctx); err != nil {
+			return fmt.Errorf("drop %s: %w", database, err)
+		}
+	}
+	return nil
+}
+
+// sandboxes lists the checked-out databases of the branches in metadata.
+func (d *Deployment) sandboxes(ctx context.Context, metadata string) ([]string, error) {
+	// Local concern: a branch made just before a kill may not be majority-committed yet.
+	branches := d.Client.Database(metadata).Collection(protocol.BranchCollection, options.Collection().SetReadConcern(readconcern.Local()))
+	var ids []string
+	if err := branches.Distinct(ctx, "_id", bson.M{}).Decode(&ids); err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	ours := map[string]bool{}
+	for _, id := range ids {
+		ours[protocol.SandboxDatabase(id)] = true
+	}
+	// A checkout's first write may still be under way, with its database not yet listed.
+	busy, err := d.beingWritten(ctx, "^"+protocol.SandboxDatabase(""))
+	if err != nil {
+		return nil, err
+	}
+	existing, err := d.Client.ListDatabaseNames(ctx, bson.M{})
+	return slices.DeleteFunc(append(existing, busy...), func(name string) bool { return !ours[name] }), err
+}
+
+// awaitWrites waits out writes whose client has died: MongoDB finishes them
+// regardless, and they would bring a dropped database back.
+func (d *Deployment) awaitWrites(ctx context.Context, database string) error {
+	for {
+		busy, err := d.beingWritten(ctx, "^"+regexp.QuoteMeta(database+"."))
+		if err != nil || len(busy) == 0 {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func (d *Deployment) beingWritten(ctx context.Context, namespacePattern string) ([]string, error) {
+	admin := d.Client.Database("admin", options.Database().SetReadConcern(readconcern.Local()))
+	cursor, err := admin.Aggregate(ctx, mongo.Pipeline{
+		{{Key: "$currentOp", Value: bson.M{"idleSessions": false}}},
+		{{Key: "$match", Value: bson.M{"ns": bson.Regex{Pattern: namespacePattern}, "op": bson.M{"$nin": bson.A{"getmore", "query"}}}}},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list running operations: %w", err)
+	}
+	var operations []struct{ NS string }
+	err = cursor.All(ctx, &operations)
+	databases := make([]string, len(operations))
+	for i, operation := range operations {
+		databases[i], _, _ = strings.Cut(operation.NS, ".")
+	}
+	return databases, err
+}

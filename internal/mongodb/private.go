@@ -1,0 +1,146 @@
+package mongodb
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/secret"
+)
+
+const (
+	startDeadline = 90 * time.Second
+	stopDeadline  = 2 * time.Minute
+	// suspendedFile holds the members' ports while their data is cleanly shut down.
+	suspendedFile = "suspended.json"
+)
+
+// Private describes a replica set to start on free loopback ports.
+type Private struct {
+	Binary  string
+	Dir     string // for its data
+	Members int
+	Log     io.Writer
+	Args    []string // for mongod, beside the usual ones
+}
+
+type replicaSet struct {
+	dir     string
+	servers []*server
+}
+
+// Start starts the replica set on the data that Suspend left in Dir. If there
+// is none, or it will not start, it starts an empty one: data that was not shut
+// down cleanly could have wrong size statistics.
+func (p Private) Start(ctx context.Context) (*Deployment, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, startDeadline, fmt.Errorf("mongod was not ready within %s", startDeadline))
+	defer cancel()
+	var ports []int
+	suspended := filepath.Join(p.Dir, suspendedFile)
+	if data, err := os.ReadFile(suspended); err == nil && json.Unmarshal(data, &ports) == nil && os.Remove(suspended) == nil {
+		if d, err := p.start(ctx, ports, false); err == nil {
+			return d, nil
+		}
+	}
+	if err := os.RemoveAll(p.Dir); err != nil {
+		return nil, err
+	}
+	ports = make([]int, p.Members)
+	for i := range ports {
+		var err error
+		if ports[i], err = proc.FreePort(); err != nil {
+			return nil, err
+		}
+	}
+	return p.start(ctx, ports, true)
+}
+
+func (p Private) start(ctx context.Context, ports []int, isNew bool) (d *Deployment, err error) {
+	set := &replicaSet{dir: p.Dir}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, set.discard())
+		}
+	}()
+	var hosts []string
+	for i, port := range ports {
+		s, err := startServer(p, filepath.Join(p.Dir, strconv.Itoa(i)), port)
+		if err != nil {
+			return nil, err
+		}
+		set.servers, hosts = append(set.servers, s), append(hosts, address(port))
+	}
+	for _, s := range set.servers {
+		if err := s.await(ctx, s.listening); err != nil {
+			return nil, err
+		}
+	}
+	if err := set.servers[0].lead(ctx, set.servers, isNew); err != nil {
+		return nil, err
+	}
+	if d, err = Connect(ctx, secret.New("mongodb://"+strings.Join(hosts, ",")+"/?replicaSet="+setName)); err != nil {
+		return nil, err
+	}
+	d.ID, d.private = PrivateID, set
+	return d, nil
+}
+
+// Suspend disconnects. A private deployment is shut down, and keeps its data
+// for the next Start.
+func (d *Deployment) Suspend() error {
+	Disconnect(d.Client)
+	if !d.Private() {
+		return nil
+	}
+	var ports []int
+	for _, s := range d.private.servers {
+		if !s.Stop(syscall.SIGTERM, stopDeadline) || s.Wait() != nil {
+			return d.private.discard()
+		}
+		ports = append(ports, s.port)
+	}
+	return atomicfile.WriteJSON(filepath.Join(d.private.dir, suspendedFile), ports)
+}
+
+// Watch returns a context that ends, with mongod's last words as its cause, if
+// a member of a private deployment dies. Otherwise the driver would wait for it.
+func (d *Deployment) Watch(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if d.Private() {
+		for _, s := range d.private.servers {
+			go func() {
+				select {
+				case <-s.Done():
+					cancel(s.died())
+				case <-ctx.Done():
+				}
+			}()
+		}
+	}
+	return ctx, func() { cancel(nil) }
+}
+
+func (set *replicaSet) discard() error {
+	for _, s := range set.servers {
+		s.Kill()
+	}
+	return os.RemoveAll(set.dir)
+}
+
+func (set *replicaSet) pids() []int {
+	var pids []int
+	for _, s := range set.servers {
+		pids = append(pids, s.PID())
+	}
+	return pids
+}

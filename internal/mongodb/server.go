@@ -1,0 +1,113 @@
+package mongodb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+
+	"github.com/argonbench/argonbench/internal/proc"
+)
+
+const (
+	setName = "argonbench"
+	// OplogMB bounds the oplog, which by default takes 5% of the disk.
+	OplogMB = 8192
+)
+
+// A server is one mongod of a private replica set.
+type server struct {
+	*proc.Process
+	port int
+	tail proc.Tail
+}
+
+func startServer(p Private, dir string, port int) (*server, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	s := &server{port: port}
+	cmd := exec.Command(p.Binary, append([]string{
+		"--replSet", setName, "--dbpath", dir, "--bind_ip", "127.0.0.1", "--port", strconv.Itoa(port),
+		"--oplogSize", strconv.Itoa(OplogMB), "--nounixsocket", "--quiet",
+		"--setParameter", "shutdownTimeoutMillisForSignaledShutdown=0",
+	}, p.Args...)...)
+	cmd.Stdout = io.MultiWriter(&s.tail, p.Log)
+	cmd.Stderr = cmd.Stdout
+	var err error
+	if s.Process, err = proc.Start(cmd); err != nil {
+		return nil, fmt.Errorf("start mongod: %w", err)
+	}
+	return s, nil
+}
+
+func address(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
+
+// died explains why the server is no longer there.
+func (s *server) died() error {
+	return s.tail.Explain(fmt.Errorf("mongod died (%s)", s.State()))
+}
+
+// await polls until ready says so, and gives up if the server dies or ctx ends.
+func (s *server) await(ctx context.Context, ready func() bool) error {
+	for !ready() {
+		select {
+		case <-s.Done():
+			return s.died()
+		case <-ctx.Done():
+			return s.tail.Explain(context.Cause(ctx))
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+// listening spares the driver a failed first try, after which it would wait half a second.
+func (s *server) listening() bool {
+	conn, err := net.Dial("tcp", address(s.port))
+	return err == nil && conn.Close() == nil
+}
+
+// lead makes the server the primary of the members, initiating the set if it is new.
+func (s *server) lead(ctx context.Context, members []*server, isNew bool) error {
+	client, err := mongo.Connect(options.Client().SetHosts([]string{address(s.port)}).SetDirect(true))
+	if err != nil {
+		return err
+	}
+	defer Disconnect(client)
+	if _, err := supportedVersion(ctx, client); err != nil {
+		return err
+	}
+	admin := client.Database("admin")
+	if isNew {
+		var list bson.A
+		for i, member := range members {
+			list = append(list, bson.M{"_id": i, "host": address(member.port)})
+		}
+		if err := admin.RunCommand(ctx, bson.M{"replSetInitiate": bson.M{"_id": setName, "members": list}}).Err(); err != nil {
+			return s.tail.Explain(fmt.Errorf("initiate the replica set: %w", err))
+		}
+	}
+	return s.await(ctx, func() bool {
+		var hello struct {
+			Writable  bool `bson:"isWritablePrimary"`
+			Secondary bool `bson:"secondary"`
+		}
+		err := admin.RunCommand(ctx, bson.M{"hello": 1}).Decode(&hello)
+		if hello.Secondary && len(members) > 1 {
+			// Left alone, several members wait ten seconds before they vote.
+			err = errors.Join(err, admin.RunCommand(ctx, bson.M{"replSetStepUp": 1}).Err())
+			time.Sleep(100 * time.Millisecond)
+		}
+		return err == nil && hello.Writable
+	})
+}

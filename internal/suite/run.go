@@ -1,0 +1,114 @@
+package suite
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+
+	"github.com/argonbench/argonbench/archive"
+	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/progress"
+	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+// BuiltIn is the engine path that means the suite's own baseline.
+const BuiltIn = "baseline"
+
+// A Plan is what a run was asked to do. It is kept in the journal, so it may
+// hold this host's paths, but never a secret.
+type Plan struct {
+	Suite string `json:"suite"`
+	// Config is the suite's own, and becomes "config" in raw.json.
+	Config json.RawMessage `json:"config"`
+	// Engines are the checkouts to freeze and build.
+	Engines map[bundle.Side]Checkout `json:"engines,omitempty"`
+	// Local holds, by flag name, the options that only make sense on this host,
+	// such as "mongod". They stay out of the bundle, so reproduce takes them anew.
+	Local map[string]string `json:"local,omitempty"`
+	// Original is the bundle that the run reproduces, if any.
+	Original *Original `json:"original,omitempty"`
+	// Command is the command line, with no local value in it.
+	Command []string `json:"command"`
+	// Flags has the value of every flag, so that a resume can refuse others.
+	Flags map[string]string `json:"flags"`
+}
+
+// A Checkout selects an engine's source.
+type Checkout struct {
+	Path string `json:"path"`          // absolute, or BuiltIn; empty for the original's archive
+	Ref  string `json:"ref,omitempty"` // empty for the working tree
+}
+
+// An Original is a bundle being reproduced.
+type Original struct {
+	Dir    string          `json:"dir"`
+	Record bundle.Original `json:"record"`
+}
+
+// A Run is a run directory and what its stages share.
+type Run struct {
+	*pipeline.Run
+	Plan     Plan
+	Progress *progress.Display
+	Scrubber *secret.Scrubber
+	// Stdin and Stderr are for prompts; call Progress.Pause first.
+	Stdin  io.Reader
+	Stderr io.Writer
+
+	// Provenance is set by the freeze stage and completed by build.
+	Provenance bundle.Provenance
+	// Environment and Mongo are set by the provision stage.
+	Environment bundle.Environment
+	Mongo       *mongodb.Deployment
+
+	logs map[string]io.Writer
+}
+
+// Sources returns the run's store of frozen trees.
+func (r *Run) Sources() archive.Store {
+	return archive.Store{Dir: r.Path(bundle.SourcesDir)}
+}
+
+// Adapter returns where the build stage puts a side's adapter binary.
+func (r *Run) Adapter(side bundle.Side) string {
+	return r.Work("bin", string(side))
+}
+
+// SaveProvenance writes provenance.json.
+func (r *Run) SaveProvenance() error {
+	return atomicfile.WriteJSON(r.Path(bundle.ProvenanceFile), r.Provenance)
+}
+
+// Measured reports whether the cell with this ID has finished.
+func (r *Run) Measured(id string) bool { return r.Saved(CellKey(id)) }
+
+// CellKey returns the key under which a finished cell is saved.
+func CellKey(id string) string { return "cells/" + id }
+
+// EnvironmentKey is the key under which the first environment is saved.
+const EnvironmentKey = "environment"
+
+// Log returns the bundle's log of that name, which is scrubbed of secrets and
+// paths, appended to, and closed with the run.
+func (r *Run) Log(name string) (io.Writer, error) {
+	if log, ok := r.logs[name]; ok {
+		return log, nil
+	}
+	if err := os.MkdirAll(r.Path(bundle.LogsDir), 0o755); err != nil {
+		return nil, err
+	}
+	f, err := os.OpenFile(r.Path(bundle.LogsDir, name+".log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	log := r.Scrubber.Writer(f)
+	r.Defer(log.Close)
+	if r.logs == nil {
+		r.logs = map[string]io.Writer{}
+	}
+	r.logs[name] = log
+	return log, nil
+}

@@ -1,0 +1,102 @@
+// Package suite is the contract between the stages, which know how a run
+// goes, and the suites, which know what is measured.
+package suite
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
+)
+
+// A Kind is a suite's entry in the wiring.
+type Kind struct {
+	// Name is the value of "suite" in raw.json.
+	Name string
+	// Open reads and checks run.Plan.Config, and does no work. It is called
+	// before the run directory exists, so only the functions that it returns
+	// may use run.Run.
+	Open func(run *Run) (Suite, error)
+	// NewResult returns an empty result, for raw.json to be decoded into.
+	NewResult func() Result
+}
+
+// A Suite is what one run measures. The stages call its functions, each of
+// which may be nil, and must be safe to call again after an interruption.
+type Suite struct {
+	// Timeout bounds one invocation; a resumed run starts it anew.
+	Timeout time.Duration
+	// Members is the size of the private replica set; 0 if MongoDB is not used.
+	Members int
+	// Needs is the least that the run takes. A machine with less is refused.
+	Needs Needs
+
+	// Build follows the building of the engines. It may add to
+	// Run.Provenance.Programs, which the stage then saves.
+	Build func(context.Context) error
+	// Provision starts services other than MongoDB, and hands their stopping to
+	// Run.Defer. It runs again in each process that seeds or measures.
+	Provision func(context.Context) error
+	// Seed makes what the unfinished cells start from, keeping what is already
+	// there. It runs again in each process that measures.
+	Seed func(context.Context) error
+	// Clean removes the suite's fixtures other than databases, by the ledger,
+	// and is called only while it lists some. Provision may not have run.
+	Clean func(context.Context) error
+
+	// Cells are measured one after another.
+	Cells []Cell
+	// Result assembles raw.json from what the cells returned, in their order.
+	Result func(header bundle.Header, cells []json.RawMessage) (Result, error)
+}
+
+// Needs are amounts of a machine, in bytes.
+type Needs struct{ Disk, Memory int64 }
+
+// A Cell is the unit of work that is kept once it has finished.
+type Cell struct {
+	ID    string // unique, and fit for a file name
+	Title string
+	// Estimate is roughly how long it takes; the stage corrects it as cells end.
+	Estimate time.Duration
+	// Measure returns the cell's record, which is saved as JSON.
+	Measure func(context.Context) (any, error)
+}
+
+// A Result is the content of raw.json: an embedded bundle.Header, a "config"
+// key that Kind.Open accepts, and the samples. Its methods are pure.
+type Result interface {
+	Head() *bundle.Header
+	// Check names each way in which the result disagrees with itself or with
+	// its configuration. It must cope with any decoded JSON; the methods below
+	// are called only on a result in which it found nothing.
+	Check() []string
+	// Document returns the report, less the sections that all suites share.
+	Document() page.Document
+	Outline() Outline
+}
+
+// An Outline is what commands need to know about a result.
+type Outline struct {
+	// Subject and Scope are a few words each, for the published index.
+	Subject, Scope string
+	// Figures has one entry for each trial of each metric.
+	Figures []bundle.Figure
+	// Files are further JSON files of the bundle, by name, derived from raw.json.
+	Files map[string]any
+	// ExitCode is 0, or a comparison's 3 or 4.
+	ExitCode int
+}
+
+// Decode decodes the cells' records, for Suite.Result.
+func Decode[Record any](cells []json.RawMessage) ([]Record, error) {
+	records := make([]Record, len(cells))
+	for i, cell := range cells {
+		if err := json.Unmarshal(cell, &records[i]); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
