@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -128,4 +129,10 @@ func (c *Client) unanswered(ctx context.Context, method string, err error) error
 		err = failure.Err // without the URL, whose query may hold a token
 	}
 	return fmt.Errorf("%s to %s got no whole answer (%w): check the address, and that the server is running", method, c.base.Host, err)
+}
+
+// NeverConnected reports whether err means that a request was never sent.
+func NeverConnected(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "dial"
 }

@@ -115,7 +115,7 @@ func TestEachFlawIsCaughtByItsHazardsAlone(t *testing.T) {
 
 func TestAFailureThatLosesNothingIsLoud(t *testing.T) {
 	for _, h := range All {
-		if r := try(t, h, "gives up"); r.Outcome != FailedLoudly || r.Detail != "exit status 1" {
+		if r := try(t, h, "gives up"); r.Outcome != FailedLoudly || !strings.HasSuffix(r.Detail, "exit status 1") {
 			t.Errorf("got %+v", r)
 		}
 	}

@@ -51,7 +51,7 @@ type version struct {
 func (s *scene) judge() Result {
 	var result Result
 	if s.failure != nil {
-		result = Result{Outcome: FailedLoudly, Detail: s.failure.Cause.Error(), Output: s.failure.Output}
+		result = Result{Outcome: FailedLoudly, Detail: "the tool ended with: " + s.failure.Cause.Error(), Output: s.failure.Output}
 	} else if wrong := s.differences(); len(wrong) > 0 {
 		result = Result{Outcome: LostData, Detail: "the tool reported success, but " + strings.Join(wrong, "; ")}
 	} else {
@@ -69,7 +69,7 @@ func (s *scene) differences() (wrong []string) {
 		s.ok(err)
 		for _, p := range problems {
 			if !s.extrasAllowed || p.Reason != vault.ExtraFile && p.Reason != vault.ExtraFolder {
-				wrong = append(wrong, fmt.Sprintf("in the %s, %v", side, p))
+				wrong = append(wrong, fmt.Sprintf("the %s shows %v", side, p))
 			}
 		}
 	}

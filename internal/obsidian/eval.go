@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/argonbench/argonbench/internal/vault"
 )
 
 // startJob starts work in the app and returns at once, because eval may not
@@ -58,19 +60,19 @@ func (v *Vault) eval(ctx context.Context, code string) (string, error) {
 	return "", fmt.Errorf("obsidian eval printed no result, but %q", out)
 }
 
-// AwaitFiles waits until the app has noticed that the vault holds n files. A
-// plugin that asked it sooner would sync only some.
-func (v *Vault) AwaitFiles(ctx context.Context, n int) error {
-	seen := "none"
-	err := poll(ctx, func() (bool, error) {
-		count, err := v.eval(ctx, "app.vault.getFiles().length")
-		if err == nil {
-			seen = count
+// AwaitIndex waits until the app lists as many files as are on disk. A plugin
+// that asked it sooner would sync only some.
+func (v *Vault) AwaitIndex(ctx context.Context) error {
+	var listed string
+	var onDisk int
+	err := poll(ctx, func() (_ bool, err error) {
+		if onDisk, err = vault.CountFiles(v.dir); err == nil {
+			listed, err = v.eval(ctx, "app.vault.getFiles().length")
 		}
-		return seen == fmt.Sprint(n), err
+		return listed == fmt.Sprint(onDisk), err
 	})
 	if err != nil {
-		return fmt.Errorf("wait for Obsidian to see the %d files in %s (it sees %s): %w", n, v.dir, seen, err)
+		return fmt.Errorf("wait for Obsidian to list the %d files in %s: %w", onDisk, v.dir, err)
 	}
 	return nil
 }

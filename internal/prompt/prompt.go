@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/term"
 )
 
 // ErrNoAnswer means that the input ended while a question was open.
@@ -18,6 +21,7 @@ var ErrNoAnswer = errors.New("the input ended before this question was answered:
 
 // A Prompter asks questions, one at a time.
 type Prompter struct {
+	in    io.Reader
 	out   io.Writer
 	pause func() (resume func())
 	lines func() <-chan string
@@ -26,7 +30,7 @@ type Prompter struct {
 // New returns a prompter. It calls pause around each question, to get the
 // terminal to itself, and reads nothing before the first.
 func New(in io.Reader, out io.Writer, pause func() (resume func())) *Prompter {
-	return &Prompter{out, pause, sync.OnceValue(func() <-chan string {
+	return &Prompter{in, out, pause, sync.OnceValue(func() <-chan string {
 		lines := make(chan string)
 		go func() { // apart, because a read from a terminal cannot be cancelled
 			defer close(lines)
@@ -36,6 +40,12 @@ func New(in io.Reader, out io.Writer, pause func() (resume func())) *Prompter {
 		}()
 		return lines
 	})}
+}
+
+// Interactive reports whether the answers come from a terminal.
+func (p *Prompter) Interactive() bool {
+	f, ok := p.in.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }
 
 // Line asks a question, and returns the answer, which may be empty.

@@ -102,21 +102,22 @@ func (t *Tool) StartHub(ctx context.Context, folder, scratch string, log io.Writ
 		return nil, "", err
 	}
 	address := fmt.Sprint("127.0.0.1:", port)
-	if err := awaitListening(ctx, hub, address); err != nil {
+	if err := AwaitListening(ctx, hub, address); err != nil {
 		hub.Kill()
 		return nil, "", tail.Explain(fmt.Errorf("the hub of %s did not come to listen on its {port}: %w", t.Name, err))
 	}
 	return hub, address, nil
 }
 
-func awaitListening(ctx context.Context, hub *proc.Process, address string) error {
+// AwaitListening waits until a server that was just started accepts connections.
+func AwaitListening(ctx context.Context, server *proc.Process, address string) error {
 	for {
 		if conn, err := net.Dial("tcp", address); err == nil {
 			return conn.Close()
 		}
 		select {
-		case <-hub.Done():
-			return fmt.Errorf("it ended with %v", hub.State())
+		case <-server.Done():
+			return fmt.Errorf("it ended with %v", server.State())
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-time.After(10 * time.Millisecond):

@@ -94,7 +94,7 @@ func parse(r io.Reader, name string) (Definition, error) {
 // anchor makes ./x and ../x in commands mean a file beside the definition, in
 // dir, wherever the tool is run from.
 func (d Definition) anchor(dir string) Definition {
-	return d.Rewrite(func(word string) string {
+	return d.rewrite(func(word string) string {
 		if strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") {
 			return dir + "/" + strings.TrimPrefix(word, "./")
 		}
@@ -102,8 +102,8 @@ func (d Definition) anchor(dir string) Definition {
 	})
 }
 
-// Rewrite returns a copy with every argument and variable's value changed.
-func (d Definition) Rewrite(change func(string) string) Definition {
+// rewrite returns a copy with every argument and variable's value changed.
+func (d Definition) rewrite(change func(string) string) Definition {
 	for _, command := range []*[]string{&d.Version, &d.FirstSync, &d.Sync, &d.Hub} {
 		*command = slices.Clone(*command)
 		for i, word := range *command {

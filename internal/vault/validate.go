@@ -40,6 +40,17 @@ func (t Tree) Validate(ctx context.Context, dir string) ([]Problem, error) {
 	return problems, err
 }
 
+// CountFiles counts the files in dir, dot entries aside.
+func CountFiles(dir string) (n int, err error) {
+	found, err := list(dir)
+	for name := range found {
+		if found.hasFile(name) {
+			n++
+		}
+	}
+	return n, err
+}
+
 // A listing holds the type of each entry of a vault. Links are not followed.
 type listing map[string]fs.FileMode
 

@@ -1,0 +1,53 @@
+package sync
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/progress"
+	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// measure takes a configuration through the suite's functions, as the stages do.
+func measure(t *testing.T, c Config, local map[string]string, input string) *Result {
+	t.Helper()
+	config, err := json.Marshal(c)
+	must(t, err)
+	run := &suite.Run{
+		Plan:     suite.Plan{Config: config, Local: local},
+		Progress: progress.New(t.Output()), Scrubber: new(secret.Scrubber), Stdin: strings.NewReader(input), Stderr: t.Output(),
+	}
+	defer run.Progress.Close()
+	s, err := Kind.Open(run)
+	must(t, err)
+	run.Run, err = pipeline.Create(filepath.Join(t.TempDir(), "run"), nil)
+	must(t, err)
+	defer run.Close()
+	for _, stage := range []func(context.Context) error{s.Build, s.Provision, s.Seed} {
+		must(t, stage(t.Context()))
+	}
+	var cells []json.RawMessage
+	for _, cell := range s.Cells {
+		record, err := cell.Measure(t.Context())
+		must(t, err)
+		text, err := json.Marshal(record)
+		must(t, err)
+		cells = append(cells, text)
+	}
+	result, err := s.Result(bundle.Header{Provenance: run.Provenance}, cells)
+	must(t, err)
+	return result.(*Result)
+}
