@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	fewSettings = 7  // up to this many X values are the ticks themselves
+	fewSettings = 10 // up to this many X values are the ticks themselves
 	fewPoints   = 40 // up to this many points of a series each get a marker
 	signposts   = 8  // markers along a longer series, to tell it from the others
 )
