@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -44,6 +45,9 @@ type Fixture struct {
 	// Place identifies the server that holds it, so that a namesake elsewhere is safe.
 	Place string `json:"place"`
 }
+
+// Unfinished reports whether dir holds a run that has begun and has not been sealed.
+func Unfinished(dir string) bool { return exists(filepath.Join(dir, WorkDir, journalFile)) }
 
 func (r *Run) loadJournal() error {
 	found, err := r.Load("journal", &r.journal)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -49,13 +50,26 @@ func (f File) Discard() {
 }
 
 // Write replaces the file at path with data.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return WriteFrom(path, bytes.NewReader(data)) }
+
+// Copy replaces the file at path with a copy of the one at source.
+func Copy(path, source string) error {
+	content, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return WriteFrom(path, content)
+}
+
+// WriteFrom replaces the file at path with all that content yields.
+func WriteFrom(path string, content io.Reader) error {
 	f, err := Create(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
 	defer f.Discard()
-	if _, err := f.Write(data); err != nil {
+	if _, err := io.Copy(f, content); err != nil {
 		return err
 	}
 	return f.Commit(filepath.Base(path))

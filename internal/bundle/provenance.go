@@ -19,6 +19,9 @@ const (
 	FromSuite    = "<suite>"
 )
 
+// UnknownCommit stands for the commit of a binary that was built with no record of it.
+const UnknownCommit = "unknown"
+
 // Provenance says exactly which code a run measured, and which code measured it.
 type Provenance struct {
 	Kind       string      `json:"kind"`
@@ -43,6 +46,12 @@ type Source struct {
 	ArchiveSHA256 string         `json:"archive_sha256"`
 	Manifest      []archive.File `json:"manifest"`
 }
+
+// The names of the engines.
+const (
+	Argon    = "argon"
+	Baseline = "baseline"
+)
 
 // Engine is the source of a measured engine.
 type Engine struct {
@@ -132,6 +141,8 @@ func (p *Provenance) Binaries() []string {
 func (s Source) Revision() string {
 	commit := fmt.Sprintf("commit %.12s", s.GitHead)
 	switch {
+	case s.GitHead == UnknownCommit:
+		return "an unknown commit"
 	case s.Dirty:
 		return commit + " with uncommitted changes"
 	case s.ReleaseTag != "":
@@ -141,7 +152,7 @@ func (s Source) Revision() string {
 }
 
 // IsBaseline reports whether the engine is argonbench's own, and not Argon.
-func (e *Engine) IsBaseline() bool { return e != nil && e.Name == "baseline" }
+func (e *Engine) IsBaseline() bool { return e != nil && e.Name == Baseline }
 
 // Label names an engine and its revision for a reader.
 func (e *Engine) Label() string {
@@ -153,3 +164,6 @@ func (e *Engine) Label() string {
 	}
 	return "Argon at " + e.Revision()
 }
+
+// BaselineAdapter is the main package by which a source is known as the baseline.
+const BaselineAdapter = "internal/engine/baseline/adapter"

@@ -119,11 +119,16 @@ func (p *Process) call(ctx context.Context, method string, request protocol.Requ
 			return reply, fmt.Errorf("the engine failed in %s: %w", method, refusal)
 		}
 		p.Stop(syscall.SIGQUIT, time.Second) // it has dropped the socket, so it is dead or dying
-		return reply, p.tail.Explain(fmt.Errorf("the engine crashed in %s (%s)", method, p.State()))
+		return reply, p.Crashed(method)
 	case <-time.After(p.patience):
 		p.Stop(syscall.SIGQUIT, time.Second)
 		return protocol.Reply{}, fmt.Errorf("the engine hung: no answer to %s within %s; its stacks are in its log", method, p.patience)
 	case <-ctx.Done():
 		return protocol.Reply{}, fmt.Errorf("%w, while waiting for the engine's %s", context.Cause(ctx), method)
 	}
+}
+
+// Crashed waits for the process to end, and says how it did.
+func (p *Process) Crashed(during string) error {
+	return p.tail.Explain(fmt.Errorf("the engine crashed in %s (%s)", during, p.State()))
 }

@@ -130,13 +130,6 @@ func fromZip(packed, name, dir string) error {
 }
 
 func writeExecutable(dir, name string, content io.Reader) error {
-	f, err := atomicfile.Create(dir)
-	if err != nil {
-		return err
-	}
-	defer f.Discard()
-	if _, err := io.Copy(f, content); err != nil {
-		return err
-	}
-	return cmp.Or(f.Commit(name), os.Chmod(filepath.Join(dir, name), 0o755))
+	binary := filepath.Join(dir, name)
+	return cmp.Or(atomicfile.WriteFrom(binary, content), os.Chmod(binary, 0o755))
 }

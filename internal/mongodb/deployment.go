@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -51,6 +52,9 @@ type replicaSetConfig struct {
 		ID bson.ObjectID `bson:"replicaSetId"`
 	} `bson:"settings"`
 }
+
+// EnvironmentURI returns the user's connection string, or "" for a private deployment.
+func EnvironmentURI() string { return strings.TrimSpace(os.Getenv(URIVariable)) }
 
 // Connect connects to an existing deployment and checks that it will do.
 func Connect(ctx context.Context, uri secret.String) (*Deployment, error) {

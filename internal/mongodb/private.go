@@ -114,9 +114,10 @@ func (d *Deployment) Suspend() error {
 
 // Watch returns a context that ends, with mongod's last words as its cause, if
 // a member of a private deployment dies. Otherwise the driver would wait for it.
+// d may be nil.
 func (d *Deployment) Watch(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	if d.Private() {
+	if d != nil && d.Private() {
 		for _, s := range d.private.servers {
 			go func() {
 				select {

@@ -8,7 +8,7 @@ import (
 
 // Markdown renders the document as GitHub's Markdown, less its charts.
 func (d Document) Markdown() []byte {
-	parts := []string{"# " + escape(d.Title)}
+	parts := []string{"# " + Escape(d.Title)}
 	parts = appendMarkdown(parts, d.Lead)
 	parts = appendMarkdown(parts, d.Body)
 	return []byte(strings.Join(parts, "\n\n") + "\n")
@@ -18,23 +18,23 @@ func appendMarkdown(parts []string, blocks []Block) []string {
 	for _, block := range blocks {
 		switch b := block.(type) {
 		case Heading:
-			parts = append(parts, "## "+escape(string(b)))
+			parts = append(parts, "## "+Escape(string(b)))
 		case Subheading:
-			parts = append(parts, "### "+escape(string(b)))
+			parts = append(parts, "### "+Escape(string(b)))
 		case Paragraph:
-			parts = append(parts, escape(string(b)))
+			parts = append(parts, Escape(string(b)))
 		case List:
-			parts = append(parts, bullets(b, escape))
+			parts = append(parts, bullets(b, Escape))
 		case Facts:
-			parts = append(parts, bullets(b, func(f Fact) string { return "**" + escape(f.Name) + ":** " + escape(f.Value) }))
+			parts = append(parts, bullets(b, func(f Fact) string { return "**" + Escape(f.Name) + ":** " + Escape(f.Value) }))
 		case Command:
 			parts = append(parts, "    "+strings.ReplaceAll(string(b), "\n", "\n    "))
 		case Notice:
-			parts = append(parts, strings.TrimSpace(fmt.Sprintf("> **%s** %s", escape(b.Title), escape(b.Text))))
+			parts = append(parts, strings.TrimSpace(fmt.Sprintf("> **%s** %s", Escape(b.Title), Escape(b.Text))))
 		case Table:
 			parts = append(parts, b.markdown())
 		case Details:
-			parts = appendMarkdown(append(parts, "### "+escape(b.Title)), b.Blocks)
+			parts = appendMarkdown(append(parts, "### "+Escape(b.Title)), b.Blocks)
 		}
 	}
 	return parts
@@ -67,7 +67,7 @@ func (t Table) markdown() string {
 func markdownRow(cells []string) string {
 	var row strings.Builder
 	for _, cell := range cells {
-		row.WriteString("| " + escape(cell) + " ")
+		row.WriteString("| " + Escape(cell) + " ")
 	}
 	return row.String() + "|"
 }
@@ -82,9 +82,9 @@ func (t Table) Numeric(column int) bool {
 	return column > 0
 }
 
-// escape makes text stay text, on one line. It leaves alone an underscore
+// Escape makes text stay text in Markdown, on one line. It leaves alone an underscore
 // inside a word, which Markdown does too, so that metric names can be searched for.
-func escape(text string) string {
+func Escape(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))

@@ -13,13 +13,13 @@ func Text(blocks []Block) string {
 	for _, block := range blocks {
 		switch b := block.(type) {
 		case Heading, Subheading, Paragraph, Command:
-			fmt.Fprintf(&out, "%s\n\n", printable(fmt.Sprint(b)))
+			fmt.Fprintf(&out, "%s\n\n", Printable(fmt.Sprint(b)))
 		case Notice:
-			fmt.Fprintf(&out, "%s\n\n", printable(b.Title+" "+b.Text))
+			fmt.Fprintf(&out, "%s\n\n", Printable(b.Title+" "+b.Text))
 		case List:
-			fmt.Fprintf(&out, "%s\n\n", bullets(b, printable))
+			fmt.Fprintf(&out, "%s\n\n", bullets(b, Printable))
 		case Facts:
-			fmt.Fprintf(&out, "%s\n\n", bullets(b, func(f Fact) string { return printable(f.Name + ": " + f.Value) }))
+			fmt.Fprintf(&out, "%s\n\n", bullets(b, func(f Fact) string { return Printable(f.Name + ": " + f.Value) }))
 		case Table:
 			fmt.Fprintf(&out, "%s\n", b.text())
 		case Details:
@@ -34,15 +34,15 @@ func (t Table) text() string {
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range append([][]string{t.Header}, t.Rows...) {
 		for _, cell := range row[:len(row)-1] {
-			fmt.Fprint(columns, printable(cell), "\t")
+			fmt.Fprint(columns, Printable(cell), "\t")
 		}
-		fmt.Fprintln(columns, printable(row[len(row)-1]))
+		fmt.Fprintln(columns, Printable(row[len(row)-1]))
 	}
 	_ = columns.Flush() // a strings.Builder cannot fail
 	return out.String()
 }
 
-// printable keeps a name from steering the terminal.
-func printable(text string) string {
+// Printable keeps a name from steering the terminal.
+func Printable(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsControl(r) || r == ' ' }), " ")
 }

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 
@@ -16,6 +17,9 @@ import (
 
 // BuiltIn is the engine path that means the suite's own baseline.
 const BuiltIn = "baseline"
+
+// ErrNoBuild marks an error that lies in an engine's source, so that bisect can step over the commit.
+var ErrNoBuild = errors.New("cannot build the engine")
 
 // A Plan is what a run was asked to do. It is kept in the journal, so it may
 // hold this host's paths, but never a secret.

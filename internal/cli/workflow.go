@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/host"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/progress"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/workflow"
+)
+
+func workflowCommands() []command {
+	return []command{{
+		name: "smoke", summary: "measure one tiny cell; of the baseline unless an engine is selected",
+		examples: []string{"smoke", "smoke -engine ../argon"},
+		declare:  declareWorkflow(workflow.Smoke(), suite.BuiltIn, lastStage),
+	}, {
+		name: "run", summary: "measure the default matrix of 8 cells",
+		examples: []string{"run -engine baseline", "run -engine ../argon -ref v2.1.2 -sizes 1000,50000 -depths 1", "run -resume results/20260102T030405Z"},
+		declare:  declareWorkflow(workflow.Default(), "", lastStage),
+	}, {
+		name: "expanded", summary: "measure the 27-cell matrix, up to a million documents",
+		examples: []string{"expanded -dry-run", "expanded -engine ../argon -shard 1/3 -results results/shard-1"},
+		declare:  declareWorkflow(workflow.Expanded(), "", lastStage),
+	}}
+}
+
+func stageCommands() (commands []command) {
+	for _, stage := range []struct{ name, does string }{
+		{"freeze", "archiving the sources"},
+		{"build", "building the engine's adapter"},
+		{"provision", "checking that MongoDB starts or answers"},
+		{"seed", "seeding the source databases"},
+		{"measure", "measuring every cell"},
+		{"report", "writing raw.json and the reports"},
+		{"archive", "writing the checksums, which finishes the bundle"},
+	} {
+		commands = append(commands, command{
+			name: stage.name, summary: "run, stopping after " + stage.does,
+			examples: []string{stage.name + " -engine baseline -results results/steps", stage.name + " -resume results/steps"},
+			declare:  declareWorkflow(workflow.Default(), "", stage.name),
+		})
+	}
+	return commands
+}
+
+func declareWorkflow(preset workflow.Config, defaultEngine, until string) func(*flag.FlagSet) action {
+	return func(flags *flag.FlagSet) action {
+		config := preset
+		config.Flags(flags)
+		run, engine := declareRun(flags), declareEngine(flags)
+		declareMongod(flags)
+		shard := flags.String("shard", "", "measure only part `I/N` of the cells, for merge to join")
+		dryRun := flags.Bool("dry-run", false, "print the cells and what they need, and do nothing")
+		return func(ctx context.Context, a *app, _ []string) error {
+			err := config.Validate()
+			if err == nil && *shard != "" && run.resume.value == "" {
+				config.Shard, err = config.Split(*shard)
+			}
+			if err != nil {
+				return usagef("%v", err)
+			}
+			if *dryRun && run.resume.value == "" {
+				a.printCells(ctx, config, run.results.value)
+				return nil
+			}
+			return a.runOrResume(ctx, run, until, func() (suite.Plan, error) {
+				checkout, err := engine.selected(defaultEngine)
+				if err != nil {
+					return suite.Plan{}, err
+				}
+				return newPlan(flags, workflow.Kind, config, map[bundle.Side]suite.Checkout{bundle.Subject: checkout})
+			})
+		}
+	}
+}
+
+func (a *app) printCells(ctx context.Context, config workflow.Config, dir string) {
+	table := page.Table{Header: []string{"Cell", "Least memory", "Least disk", "Rough time"}}
+	var total time.Duration
+	for _, cell := range config.Cells() {
+		needs, estimate := config.Needs(cell), config.Estimate(cell)
+		total += estimate
+		table.Rows = append(table.Rows, []string{cell.String(), page.Bytes(needs.Memory), page.Bytes(needs.Disk), progress.Duration(estimate)})
+	}
+	needs, verdict := config.TotalNeeds(), "The run is not too large for it."
+	if err := host.CheckRoom(ctx, dir, needs.Disk, needs.Memory); err != nil {
+		verdict = fmt.Sprintf("The run would be refused: %v.", err)
+	}
+	fmt.Fprint(a.stdout, page.Text([]page.Block{table}))
+	fmt.Fprintf(a.stdout, "%s, roughly %s with the baseline on two cores; the deadline is %s.\nThis machine has %s of memory and %s of free disk. %s\n",
+		page.Plural(len(table.Rows), "cell"), progress.Duration(total), progress.Duration(config.Timeout),
+		page.Bytes(host.Memory(ctx)), page.Bytes(host.FreeDisk(ctx, dir)), verdict)
+}

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"context"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
+
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+)
+
+// A Log reads an engine's metadata straight from MongoDB, so that no gate rests
+// on the engine's own word.
+type Log struct {
+	// committed sees what a majority has. The others see all that the engine has
+	// written, whatever its write concern, so that no duplicate can hide.
+	committed, records, branches *mongo.Collection
+}
+
+// A Record is what every engine's log records have in common.
+type Record struct {
+	DocumentID string `bson:"document_id"`
+	LSN        int64  `bson:"lsn"`
+	Bytes      int64  `bson:"bytes"` // of its BSON as stored
+}
+
+// OpenLog returns the log in a metadata database.
+func OpenLog(client *mongo.Client, metadata string) Log {
+	collection := func(name string, concern *readconcern.ReadConcern) *mongo.Collection {
+		return client.Database(metadata).Collection(name, options.Collection().SetReadConcern(concern))
+	}
+	return Log{
+		committed: collection(protocol.LogCollection, readconcern.Majority()),
+		records:   collection(protocol.LogCollection, readconcern.Local()),
+		branches:  collection(protocol.BranchCollection, readconcern.Local()),
+	}
+}
+
+// Has reports whether the branch has a committed record of the document.
+func (l Log) Has(ctx context.Context, branch, collection, id string) (bool, error) {
+	filter := bson.M{"branch_id": branch, "collection": collection, "document_id": id}
+	cursor, err := l.committed.Find(ctx, filter, options.Find().SetLimit(1).SetProjection(bson.M{"_id": 1}))
+	if err != nil {
+		return false, err
+	}
+	defer cursor.Close(ctx)
+	return cursor.Next(ctx), cursor.Err()
+}
+
+// Each visits the branch's own records of a collection, in no order.
+func (l Log) Each(ctx context.Context, branch, collection string, visit func(Record)) error {
+	fields := bson.M{"_id": 0, "document_id": 1, "lsn": 1, "bytes": bson.M{"$bsonSize": "$$ROOT"}}
+	cursor, err := l.records.Find(ctx, bson.M{"branch_id": branch, "collection": collection},
+		options.Find().SetProjection(fields).SetBatchSize(10_000))
+	if err != nil {
+		return err
+	}
+	defer cursor.Close(ctx)
+	for cursor.Next(ctx) {
+		var record Record
+		if err := cursor.Decode(&record); err != nil {
+			return err
+		}
+		visit(record)
+	}
+	return cursor.Err()
+}
+
+// CountBranches counts how many distinct branches of these ids are stored.
+func (l Log) CountBranches(ctx context.Context, ids []string) (int, error) {
+	wanted := map[string]bool{}
+	for _, id := range ids {
+		wanted[id] = true
+	}
+	cursor, err := l.branches.Find(ctx, bson.M{}, options.Find().SetProjection(bson.M{"_id": 1}))
+	if err != nil {
+		return 0, err
+	}
+	defer cursor.Close(ctx)
+	n := 0
+	for cursor.Next(ctx) {
+		if id, _ := cursor.Current.Lookup("_id").StringValueOK(); wanted[id] {
+			n++
+		}
+	}
+	return n, cursor.Err()
+}

@@ -1,0 +1,80 @@
+package frozen
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/argonbench/argonbench/archive"
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/checkout"
+	"github.com/argonbench/argonbench/internal/suite"
+)
+
+// Engine archives an engine's source, less untracked files in skipDir, and
+// returns it with its patch. The zero store only hashes it.
+func Engine(ctx context.Context, from suite.Checkout, store archive.Store, skipDir string) (*bundle.Engine, []byte, error) {
+	if from.Path == suite.BuiltIn {
+		source, err := Suite(ctx, store)
+		return &bundle.Engine{OriginalPath: bundle.FromSuite, TrackedDiffSHA256: SHA256(nil), Source: source}, nil, err
+	}
+	repo, err := checkout.Open(from.Path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer repo.Close()
+	snapshot, err := repo.Freeze(ctx, from.Ref, store, skipDir)
+	return &bundle.Engine{
+		OriginalPath:      bundle.FromCheckout,
+		TrackedDiffSHA256: SHA256(snapshot.Patch),
+		Source: bundle.Source{
+			GitHead: snapshot.Commit, GitBranch: snapshot.Branch, ReleaseTag: snapshot.ReleaseTag,
+			Dirty: snapshot.Dirty, DirtyReasons: snapshot.DirtyReasons,
+			SourceSHA256: snapshot.SourceSHA256, ArchiveSHA256: snapshot.Address, Manifest: snapshot.Manifest,
+		},
+	}, snapshot.Patch, err
+}
+
+// SHA256 returns the hash of data in hexadecimal.
+func SHA256(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// EngineDifferences lists the files in which found is not the measured engine.
+// If either is the built-in baseline, only the suite's files count, so that a
+// checkout of argonbench can stand for it.
+func EngineDifferences(measured, found *bundle.Engine) []string {
+	if measured.SourceSHA256 == found.SourceSHA256 {
+		return nil
+	}
+	a, b := measured.Manifest, found.Manifest
+	if measured.OriginalPath != found.OriginalPath {
+		outside := func(f archive.File) bool { return !InSuite(f.Path) }
+		return Differences(slices.DeleteFunc(slices.Clone(a), outside), slices.DeleteFunc(slices.Clone(b), outside))
+	}
+	if differences := Differences(a, b); len(differences) > 0 {
+		return differences
+	}
+	return []string{"source_sha256 differs, though the manifests agree"}
+}
+
+// Differences says, one file a line, how manifest b differs from a.
+func Differences(a, b []archive.File) []string {
+	unmatched := make(map[string]archive.File, len(a))
+	for _, file := range a {
+		unmatched[file.Path] = file
+	}
+	var lines []string
+	for _, file := range b {
+		if before, ok := unmatched[file.Path]; !ok {
+			lines = append(lines, file.Path+" is added")
+		} else if before != file {
+			lines = append(lines, file.Path+" is changed")
+		}
+		delete(unmatched, file.Path)
+	}
+	for name := range unmatched {
+		lines = append(lines, name+" is missing")
+	}
+	slices.Sort(lines)
+	return lines
+}

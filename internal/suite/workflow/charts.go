@@ -1,0 +1,110 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/argonbench/argonbench/internal/page"
+)
+
+func (r *Result) forkAgainstSandbox() []page.Block {
+	bars := page.Bars{Title: "A fork against a ready sandbox", Unit: "ms", Series: []string{"Fork", "Ready sandbox"}}
+	var ratios []float64
+	for _, s := range r.Scenarios {
+		fork, sandbox := s.Summaries[Fork].P50, s.Summaries[SandboxReady].P50
+		bars.Groups = append(bars.Groups, page.BarGroup{Label: s.Cell.String(), Values: []float64{fork, sandbox}})
+		ratios = append(ratios, sandbox/fork)
+	}
+	times := page.Short(slices.Min(ratios))
+	if len(ratios) > 1 {
+		times += " to " + page.Short(slices.Max(ratios))
+	}
+	return []page.Block{
+		page.Heading("A fork is not a sandbox"),
+		page.Paragraph("A sandbox that is ready for writes took " + times + " times as long as a fork, by their medians."),
+		page.Charts{Charts: []page.Chart{bars}},
+	}
+}
+
+// An axis is one dimension of the matrix.
+type axis struct {
+	name   string
+	values List
+	of     func(*Cell) *int
+}
+
+// scaling draws the main metrics along each axis that has several values,
+// with the other axes held at their least.
+func (r *Result) scaling() []page.Block {
+	axes := []axis{
+		{"documents", r.Config.Sizes, func(c *Cell) *int { return &c.Documents }},
+		{"workers", r.Config.Concurrency, func(c *Cell) *int { return &c.Workers }},
+		{"depth", r.Config.Depths, func(c *Cell) *int { return &c.Depth }},
+	}
+	least := Cell{slices.Min(r.Config.Sizes), slices.Min(r.Config.Concurrency), slices.Min(r.Config.Depths)}
+	table := page.Table{Header: []string{"Growth of the median"}}
+	for _, metric := range scaled {
+		table.Rows = append(table.Rows, []string{metric.label})
+	}
+	charts := page.Charts{Caption: "Medians along one axis, with the other two held at their least."}
+	for _, a := range axes {
+		along := r.along(a, least)
+		if len(along) < 2 {
+			continue
+		}
+		first, last := along[0], along[len(along)-1]
+		table.Header = append(table.Header, fmt.Sprintf("%s %s → %s", a.name, page.Count(*a.of(&first.Cell)), page.Count(*a.of(&last.Cell))))
+		for i, metric := range scaled {
+			table.Rows[i] = append(table.Rows[i], "×"+page.Short(last.Summaries[metric.name].P50/first.Summaries[metric.name].P50))
+		}
+		charts.Charts = append(charts.Charts, scalingChart(a, along))
+	}
+	if len(charts.Charts) == 0 {
+		return nil
+	}
+	return []page.Block{page.Heading("Scaling"), page.Paragraph("From the cell of " + least.String() + ", along each axis:"), table, charts}
+}
+
+var scaled = []struct{ name, label string }{
+	{Import, "Import"}, {Fork, "Fork"}, {SandboxReady, "Ready sandbox"}, {HeadAfterSnapshot, "Head read"}, {AckToObserved, "Capture lag"},
+}
+
+// along lists the measured cells that differ from origin only on one axis, in rising order.
+func (r *Result) along(a axis, origin Cell) (scenarios []Scenario) {
+	for _, value := range slices.Sorted(slices.Values(a.values)) {
+		*a.of(&origin) = value
+		if i := slices.IndexFunc(r.Scenarios, func(s Scenario) bool { return s.Cell == origin }); i >= 0 {
+			scenarios = append(scenarios, r.Scenarios[i])
+		}
+	}
+	return scenarios
+}
+
+func scalingChart(a axis, along []Scenario) page.Lines {
+	lines := page.Lines{Title: "By " + a.name, XLabel: a.name, YLabel: "ms", LogX: true, LogY: true}
+	for _, metric := range scaled {
+		series := page.Series{Name: metric.label}
+		for _, s := range along {
+			series.Points = append(series.Points, page.Point{X: float64(*a.of(&s.Cell)), Y: s.Summaries[metric.name].P50})
+		}
+		lines.Series = append(lines.Series, series)
+	}
+	return lines
+}
+
+func (s Scenario) sampleCharts() page.Charts {
+	charts := page.Charts{Caption: "Each metric's samples in the order taken, beside their distribution."}
+	values := s.Values()
+	for _, metric := range Metrics {
+		charts.Charts = append(charts.Charts, page.Samples{Title: metric.Name, Unit: "ms", Values: values[metric.Name]})
+	}
+	return charts
+}
+
+func (s Scenario) storageChart() page.Charts {
+	bars := page.Bars{Title: "Storage", Unit: "KiB", Series: []string{"Logical data", "Allocated collections", "Allocated indexes"}}
+	for _, o := range s.Storage.Observations() {
+		bars.Groups = append(bars.Groups, page.BarGroup{Label: o.Name, Values: []float64{float64(o.Data) / 1024, float64(o.Storage) / 1024, float64(o.Index) / 1024}})
+	}
+	return page.Charts{Charts: []page.Chart{bars}}
+}

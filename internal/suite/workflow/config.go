@@ -1,0 +1,116 @@
+// Package workflow measures what each step of working with branches costs, and
+// checks that each step was right.
+package workflow
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"time"
+)
+
+// Limits on the options, far past any run that could finish.
+const (
+	// This leaves a document in the first quarter of the log, after Argon's two control records.
+	minSize    = 12
+	maxSize    = 100_000_000 // ids have eight digits
+	maxWorkers = 1024
+	maxDepth   = 1000
+	maxSamples = 1_000_000
+	maxCells   = 1000
+)
+
+// Config is the workload. Its keys are those of Argon's published format.
+type Config struct {
+	Sizes            List          `json:"sizes"`
+	Concurrency      List          `json:"concurrency"`
+	Depths           List          `json:"ancestry_depths"`
+	MetadataSamples  int           `json:"metadata_samples"`
+	WorkflowSamples  int           `json:"workflow_samples"`
+	ReadSamples      int           `json:"read_samples"`
+	DivergenceDocs   int           `json:"divergence_docs_per_branch"`
+	DivergenceRounds int           `json:"divergence_rounds"`
+	CapturePollMS    int           `json:"capture_poll_ms"`
+	Timeout          time.Duration `json:"timeout_ns"`
+	Shard            *Shard        `json:"shard,omitempty"`
+
+	// These never vary, and are here for readers of Argon's format.
+	ReportPath     string `json:"report_path"`
+	RawPath        string `json:"raw_path"`
+	ProvenancePath string `json:"provenance_path"`
+}
+
+// Default returns the 8-cell matrix.
+func Default() Config {
+	return Config{
+		Sizes: List{1000, 10000}, Concurrency: List{1, 4}, Depths: List{1, 4},
+		MetadataSamples: 100, WorkflowSamples: 20, ReadSamples: 20,
+		DivergenceDocs: 100, DivergenceRounds: 3, CapturePollMS: 2, Timeout: 30 * time.Minute,
+		ReportPath: "<results>/report.md", RawPath: "<results>/raw.json", ProvenancePath: "<results>/provenance.json",
+	}
+}
+
+// Smoke returns one tiny cell.
+func Smoke() Config {
+	c := Default()
+	c.Sizes, c.Concurrency, c.Depths = List{100}, List{1}, List{1}
+	c.MetadataSamples, c.WorkflowSamples, c.ReadSamples = 2, 2, 2
+	c.DivergenceDocs, c.DivergenceRounds, c.Timeout = 3, 2, 10*time.Minute
+	return c
+}
+
+// Expanded returns the 27-cell matrix.
+func Expanded() Config {
+	c := Default()
+	c.Sizes, c.Concurrency, c.Depths = List{1000, 50_000, 1_000_000}, List{1, 4, 16}, List{1, 4, 16}
+	c.MetadataSamples, c.WorkflowSamples, c.ReadSamples = 1000, 200, 100
+	c.DivergenceDocs, c.DivergenceRounds, c.Timeout = 1000, 10, 24*time.Hour
+	return c
+}
+
+// Flags declares the workload's flags, with c's values as their defaults.
+func (c *Config) Flags(flags *flag.FlagSet) {
+	flags.Var(&c.Sizes, "sizes", "documents in the collection, as a `list`")
+	flags.Var(&c.Concurrency, "concurrency", "concurrent workers, as a `list`")
+	flags.Var(&c.Depths, "depths", "forks between imported main and the workload's parent, as a `list`")
+	flags.IntVar(&c.MetadataSamples, "metadata-samples", c.MetadataSamples, "forks in each cell, shared among its workers")
+	flags.IntVar(&c.WorkflowSamples, "workflow-samples", c.WorkflowSamples, "sandboxes in each cell")
+	flags.IntVar(&c.ReadSamples, "read-samples", c.ReadSamples, "reads of each kind in each cell")
+	flags.IntVar(&c.DivergenceDocs, "divergence-docs", c.DivergenceDocs, "documents that each worker changes in its sandbox")
+	flags.IntVar(&c.DivergenceRounds, "divergence-rounds", c.DivergenceRounds, "times that each of them is changed")
+	flags.IntVar(&c.CapturePollMS, "capture-poll-ms", c.CapturePollMS, "milliseconds between looks for a captured record")
+	flags.DurationVar(&c.Timeout, "timeout", c.Timeout, "deadline for the whole run")
+}
+
+// Validate names the first flag whose value cannot be run.
+func (c Config) Validate() error {
+	if err := c.Sizes.within("sizes", 1, maxSize); err != nil {
+		return err
+	}
+	if err := c.Sizes.within("sizes", minSize, maxSize); err != nil {
+		return fmt.Errorf("%w: with fewer documents, the historical read at 25%% of the log would be empty", err)
+	}
+	err := cmp.Or(
+		c.Concurrency.within("concurrency", 1, maxWorkers),
+		c.Depths.within("depths", 1, maxDepth),
+		List{c.MetadataSamples}.within("metadata-samples", 1, maxSamples),
+		List{c.WorkflowSamples}.within("workflow-samples", 1, maxSamples),
+		List{c.ReadSamples}.within("read-samples", 1, maxSamples),
+		List{c.DivergenceDocs}.within("divergence-docs", 1, maxSize),
+		List{c.DivergenceRounds}.within("divergence-rounds", 1, maxSamples),
+		List{c.CapturePollMS}.within("capture-poll-ms", 1, 10_000),
+	)
+	switch cells := len(c.Sizes) * len(c.Concurrency) * len(c.Depths); {
+	case err != nil:
+		return err
+	case cells > maxCells:
+		return fmt.Errorf("the matrix has %d cells, and the limit is %d", cells, maxCells)
+	case c.Timeout <= 0:
+		return errors.New("-timeout must be above zero")
+	}
+	return c.Shard.validate(c.Matrix())
+}
+
+// changed is how many documents each worker changes in the divergence phase.
+func (c Config) changed(cell Cell) int { return min(cell.Documents, c.DivergenceDocs) }

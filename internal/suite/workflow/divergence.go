@@ -1,0 +1,137 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/fixture"
+)
+
+func (t *trial) divergence(ctx context.Context) error {
+	branches := make([]string, t.Workers)
+	each := func(do func(ctx context.Context, worker int) error) func() error {
+		return func() error { return t.share(ctx, 0, t.Workers, do) }
+	}
+	for _, step := range []func() error{
+		each(func(ctx context.Context, w int) (err error) {
+			branches[w], err = t.engine.Checkout(ctx, t.parent, fmt.Sprint("diverged-", w))
+			return err
+		}),
+		// Only now, so that no capture starts its timed work behind another's checkout.
+		each(func(ctx context.Context, w int) error { return t.engine.StartCapture(ctx, branches[w]) }),
+		func() error { return t.observe(ctx, &t.Storage.BeforeDivergence) },
+		each(func(ctx context.Context, w int) (err error) {
+			t.times[Divergence][w], err = t.diverge(ctx, branches[w])
+			return err
+		}),
+		each(func(ctx context.Context, w int) error { return t.engine.StopCapture(ctx, branches[w]) }),
+		func() error { return t.checkDivergedRecords(ctx, branches) },
+		func() error { return t.observe(ctx, &t.Storage.AfterCapture) },
+		each(func(ctx context.Context, w int) (err error) {
+			t.times[DivergedSnapshot][w], err = t.engine.Snapshot(ctx, branches[w])
+			return err
+		}),
+		func() error { return t.observeDiverged(ctx, branches) },
+		func() error { return t.checkDivergedValues(ctx, branches) },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// diverge changes the first documents of a sandbox, round after round, and
+// waits for capture.
+func (t *trial) diverge(ctx context.Context, branch string) (time.Duration, error) {
+	updates := make([]mongo.WriteModel, t.config.changed(t.Cell))
+	for i := range updates {
+		updates[i] = mongo.NewUpdateOneModel().SetFilter(bson.M{"_id": fixture.ID(i)}).SetUpdate(increment)
+	}
+	items := sandboxItems(t.run.Mongo.Client, branch)
+	began := time.Now()
+	for range t.config.DivergenceRounds {
+		result, err := items.BulkWrite(ctx, updates)
+		if err != nil {
+			return 0, err
+		}
+		if result.ModifiedCount != int64(len(updates)) {
+			return 0, missed("documents changed in a round", len(updates), result.ModifiedCount)
+		}
+	}
+	writing := time.Since(began)
+	barrier, err := t.engine.Barrier(ctx, branch)
+	return writing + barrier, err
+}
+
+func (t *trial) checkDivergedRecords(ctx context.Context, branches []string) error {
+	changed := t.config.changed(t.Cell)
+	for _, branch := range branches {
+		captured, err := t.checkRecords(ctx, branch, 0, changed, t.config.DivergenceRounds)
+		if err != nil {
+			return err
+		}
+		t.Storage.CapturedRecords += captured.records
+		t.Storage.LogBytes += captured.bytes
+		t.Storage.ChangedBytes += fixture.Bytes(changed) // an int32 stays the same size
+	}
+	return nil
+}
+
+type tally struct{ records, bytes int64 }
+
+// checkRecords demands exactly so many records of each document from first to
+// end-1, and none of any other. A total alone would let a loss and a duplicate cancel.
+func (t *trial) checkRecords(ctx context.Context, branch string, first, end, each int) (tally, error) {
+	var total tally
+	counts := make([]int, end-first)
+	err := t.log.Each(ctx, branch, fixture.Collection, func(record engine.Record) {
+		total.records++
+		total.bytes += record.Bytes
+		if i := fixture.Index(record.DocumentID); i >= first && i < end {
+			counts[i-first]++
+		}
+	})
+	if err != nil {
+		return total, err
+	}
+	want := int64(len(counts) * each)
+	for i, count := range counts {
+		if count != each {
+			what := fmt.Sprintf("log records of %s (the sandbox has %d of %d in all)", fixture.ID(first+i), total.records, want)
+			return total, missed(what, each, count)
+		}
+	}
+	if total.records != want {
+		return total, missed("log records of a sandbox", want, total.records)
+	}
+	return total, nil
+}
+
+func (t *trial) observeDiverged(ctx context.Context, branches []string) error {
+	sizes, err := t.run.Mongo.Sizes(ctx, append([]string{t.metadata}, sandboxDatabases(branches)...)...)
+	if err == nil {
+		t.Storage.AfterSnapshots, t.Storage.Diverged = sizes[0], sizes[1:]
+	}
+	return err
+}
+
+// checkDivergedValues reads through the new snapshots, which were built from
+// the log, so it checks both. Done before them, it would warm them up.
+func (t *trial) checkDivergedValues(ctx context.Context, branches []string) error {
+	want := fixture.Digest(t.Documents, t.config.changed(t.Cell), int32(t.config.DivergenceRounds))
+	for _, branch := range branches {
+		if _, _, err := t.engine.Read(ctx, branch, fixture.Collection, head, true); err != nil {
+			return err
+		}
+		if err := t.checkKept(ctx, "a diverged branch", want); err != nil {
+			return err
+		}
+	}
+	return nil
+}

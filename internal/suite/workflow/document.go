@@ -1,0 +1,146 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
+)
+
+// Document implements suite.Result.
+func (r *Result) Document() page.Document {
+	title := "Argon workflow benchmark"
+	if r.Provenance.Engine.IsBaseline() {
+		title = "Baseline workflow benchmark"
+	}
+	return page.Document{
+		Title: title,
+		Lead:  slices.Concat([]page.Block{SubjectNotice(r.Provenance.Engine), r.verdict()}, r.warnings(), r.glance()),
+		Body:  slices.Concat(r.forkAgainstSandbox(), r.scaling(), r.cells(), r.noise(), r.workload(), Definitions(), r.cautions()),
+	}
+}
+
+// SubjectNotice says which engine a report measured. It goes first.
+func SubjectNotice(engine *bundle.Engine) page.Notice {
+	if engine.IsBaseline() {
+		return page.Notice{
+			Tone: page.Warning, Title: "This report measured the baseline engine, not Argon.",
+			Text: "The baseline is argonbench's own plain branching on MongoDB, here at " + engine.Revision() + ".",
+		}
+	}
+	if engine.Dirty {
+		return page.Notice{Tone: page.Warning, Title: "This report measured a working tree of Argon, not a release.", Text: "It is " + engine.Revision() + "."}
+	}
+	return page.Notice{Title: "This report measured " + engine.Label() + "."}
+}
+
+func (r *Result) verdict() page.Notice {
+	place := "on a host"
+	if r.Environment.Mode == "container" {
+		place = "in a container"
+	}
+	return page.Notice{
+		Tone: page.Good, Title: "Every gate passed.",
+		Text: fmt.Sprintf("It ran %s, with MongoDB %s, and covers %s.", place, r.Environment.MongoVersion, r.scope()),
+	}
+}
+
+func (r *Result) warnings() (blocks []page.Block) {
+	var disturbed int
+	var unlike []string
+	for _, s := range r.Scenarios {
+		if s.disturbance() != "" {
+			disturbed++
+		}
+		if s.Environment != nil {
+			unlike = append(unlike, r.Environment.Differences(*s.Environment)...)
+		}
+	}
+	if disturbed > 0 {
+		blocks = append(blocks, page.Notice{
+			Tone: page.Warning, Title: fmt.Sprintf("Disturbed: %d of %s.", disturbed, page.Plural(len(r.Scenarios), "cell")),
+			Text: "The host was busy with other work, so their times may be too long. See Noise.",
+		})
+	}
+	if slices.Sort(unlike); len(unlike) > 0 {
+		blocks = append(blocks, page.Notice{
+			Tone: page.Warning, Title: "The cells ran on unlike hosts, so compare them with care.",
+			Text: strings.Join(slices.Compact(unlike), "; ") + ".",
+		})
+	}
+	return blocks
+}
+
+func (s Scenario) disturbance() string {
+	if s.Noise == nil {
+		return ""
+	}
+	return s.Noise.Disturbance()
+}
+
+func (r *Result) glance() []page.Block {
+	table := page.Table{
+		Figures: !r.Foreign(),
+		Header:  []string{"Cell", "Fork ms", "Ready sandbox ms", "Head read ms", "Capture lag ms", "Records captured"},
+	}
+	for _, s := range r.Scenarios {
+		row := []string{s.Cell.String()}
+		for _, metric := range []string{Fork, SandboxReady, HeadAfterSnapshot, AckToObserved} {
+			row = append(row, page.Short(s.Summaries[metric].P50))
+		}
+		table.Rows = append(table.Rows, append(row, page.Count(s.Storage.CapturedRecords)))
+	}
+	return []page.Block{page.Paragraph("Medians at a glance:"), table}
+}
+
+func (r *Result) workload() []page.Block {
+	c := r.Config
+	facts := page.Facts{
+		{Name: "Matrix", Value: r.scope()},
+		{Name: "Samples in each cell", Value: fmt.Sprintf("%s, %s of each kind, and %s, shared among its workers",
+			page.Plural(c.MetadataSamples, "fork"), page.Plural(c.ReadSamples, "read"), page.Plural(c.WorkflowSamples, "sandbox run"))},
+		{Name: "Divergence", Value: fmt.Sprintf("each worker changes up to %s, %s",
+			page.Plural(c.DivergenceDocs, "document"), page.Plural(c.DivergenceRounds, "time"))},
+	}
+	if len(r.Shards) > 0 {
+		facts = append(facts, page.Fact{Name: "Merged from", Value: page.Plural(len(r.Shards), "shard") + "; the build and environment below are those of the first"})
+	}
+	return []page.Block{page.Heading("Workload"), facts}
+}
+
+// Definitions is the section that says what each metric times.
+func Definitions() []page.Block {
+	table := page.Table{Header: []string{"Operation", "What is timed"}}
+	for _, metric := range Metrics {
+		table.Rows = append(table.Rows, []string{metric.Name, metric.Meaning})
+	}
+	return []page.Block{
+		page.Heading("What is timed"),
+		page.Paragraph("A fork writes only metadata. A sandbox is a fork checked out into a real database, whose native writes " +
+			"are captured into a log, where each record has a sequence number, its LSN. Depth counts the forks between " +
+			"imported main and the parent that the workload uses; it is not a position in the log."),
+		table,
+	}
+}
+
+func (r *Result) cautions() []page.Block {
+	allocation := "A checkpoint was forced before each observation, outside the timed phases."
+	if slices.ContainsFunc(r.Scenarios, func(s Scenario) bool { return !s.Storage.Checkpointed }) {
+		allocation = "No checkpoint was forced, because the deployment was not the run's own, so allocation may lag far behind the data."
+	}
+	return []page.Block{page.Heading("How to read these figures"), page.List{
+		"Percentiles are nearest rank. With under 100 samples, p99 is the maximum. † marks a percentile that n cannot bound: " +
+			"a 95% interval takes 6 samples for p50, 72 for p95 and 368 for p99.",
+		"Every sample is kept, the first too. Workers run in a closed loop, and nothing is corrected for coordinated omission.",
+		"A sandbox is a full copy of the data. A fork's time and size say nothing about a sandbox's.",
+		fmt.Sprintf("Capture lag includes polling: a query, every %d ms.", r.Config.CapturePollMS),
+		"Each cell says how many snapshots the import had already made. Where it made one, as Argon's does, " +
+			"the two head reads may differ by warm-up alone.",
+		"The log ratio leaves out snapshots, indexes and copies, and counts each changed document once. It is not disk amplification.",
+		"Allocation moves in steps and can outlast a deletion, so a difference is no per-branch price. " + allocation +
+			" Only the MongoDB chunk store is measured.",
+		"Runs on a host and runs in a container are not comparable. This one's mode was: " + r.Environment.Mode + ".",
+	}}
+}

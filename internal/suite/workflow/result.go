@@ -1,0 +1,77 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite"
+)
+
+// Result is raw.json.
+type Result struct {
+	bundle.Header
+	Config Config `json:"config"`
+	// Shards is set on a merged bundle.
+	Shards    []MergedShard `json:"shards,omitempty"`
+	Scenarios []Scenario    `json:"scenarios"`
+}
+
+// Outline implements suite.Result.
+func (r *Result) Outline() suite.Outline {
+	outline := suite.Outline{Subject: r.Provenance.Engine.Label(), Scope: r.scope()}
+	for _, scenario := range r.Scenarios {
+		outline.Figures = append(outline.Figures, scenario.Figures()...)
+	}
+	return outline
+}
+
+func (r *Result) scope() string {
+	c := r.Config
+	scope := fmt.Sprintf("%s: %s documents × %s workers × depth %s",
+		page.Plural(len(c.Matrix()), "cell"), c.Sizes.spelled(), c.Concurrency.spelled(), c.Depths.spelled())
+	switch {
+	case c.Shard != nil:
+		return fmt.Sprintf("%s, %d of %s", c.Shard, len(c.Shard.Cells), scope)
+	case len(c.Matrix()) == 1:
+		return "1 cell: " + c.Matrix()[0].String()
+	}
+	return scope
+}
+
+// Check implements suite.Result.
+func (r *Result) Check() []string {
+	if err := r.Config.Validate(); err != nil {
+		return []string{"config: " + err.Error()}
+	}
+	var problems []string
+	if r.Provenance.Engine == nil {
+		problems = append(problems, "the provenance names no engine")
+	}
+	due := r.Config.Cells()
+	for _, scenario := range r.Scenarios {
+		i := slices.Index(due, scenario.Cell)
+		if i < 0 {
+			problems = append(problems, fmt.Sprintf("cell %s is repeated, or not in the configuration", scenario.Cell))
+			continue
+		}
+		due = slices.Concat(due[:i], due[i+1:])
+		problems = append(problems, scenario.Check(r.Config, r.Foreign())...)
+	}
+	if r.Foreign() && len(r.Scenarios) > 0 {
+		return problems // Argon's are also passed round cut short; Unchecked says so
+	}
+	for _, cell := range due {
+		problems = append(problems, fmt.Sprintf("cell %s is missing", cell))
+	}
+	return problems
+}
+
+// Unchecked says what a result that passed Check does not hold.
+func (r *Result) Unchecked() []string {
+	if absent := len(r.Config.Cells()) - len(r.Scenarios); absent > 0 {
+		return []string{fmt.Sprintf("%d of the %d cells that its configuration names: raw.json does not hold them", absent, len(r.Config.Cells()))}
+	}
+	return nil
+}

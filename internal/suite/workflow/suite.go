@@ -1,0 +1,92 @@
+package workflow
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite"
+)
+
+// Kind is the suite's entry in the wiring.
+var Kind = suite.Kind{Name: "workflow", Open: open, NewResult: func() suite.Result { return new(Result) }}
+
+func open(run *suite.Run) (suite.Suite, error) {
+	var config Config
+	if err := json.Unmarshal(run.Plan.Config, &config); err != nil {
+		return suite.Suite{}, err
+	}
+	if err := config.Validate(); err != nil {
+		return suite.Suite{}, err
+	}
+	m := matrix{run, config}
+	s := suite.Suite{Timeout: config.Timeout, Members: 1, Needs: config.TotalNeeds(), Seed: m.seed, Result: m.result}
+	for _, cell := range config.Cells() {
+		s.Cells = append(s.Cells, suite.Cell{
+			ID: cell.ID(), Title: cell.String(), Estimate: config.Estimate(cell),
+			Measure: func(ctx context.Context) (any, error) { return m.measure(ctx, cell) },
+		})
+	}
+	return s, engine.CheckEnvironment()
+}
+
+// TotalNeeds is what the most demanding cell needs of this machine.
+func (c Config) TotalNeeds() (most suite.Needs) {
+	for _, cell := range c.Cells() {
+		needs := c.Needs(cell)
+		most = suite.Needs{Disk: max(most.Disk, needs.Disk), Memory: max(most.Memory, needs.Memory)}
+	}
+	if mongodb.EnvironmentURI() != "" {
+		most.Disk = 0 // the data is on the deployment's disk, not ours
+	}
+	return most
+}
+
+type matrix struct {
+	run    *suite.Run
+	config Config
+}
+
+// wantedSizes lists the sizes that the unfinished cells start from.
+func (m matrix) wantedSizes() []int {
+	var sizes []int
+	for _, cell := range m.config.Cells() {
+		if !m.run.Measured(cell.ID()) && !slices.Contains(sizes, cell.Documents) {
+			sizes = append(sizes, cell.Documents)
+		}
+	}
+	return sizes
+}
+
+func (m matrix) seed(ctx context.Context) error {
+	for _, size := range m.wantedSizes() {
+		m.run.Progress.Logf("seed      %s", page.Plural(size, "document"))
+		if err := m.run.SeedSource(ctx, size); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measure first drops the sources whose last cell has been saved. The stage
+// drops the final one.
+func (m matrix) measure(ctx context.Context, cell Cell) (Scenario, error) {
+	wanted := m.wantedSizes()
+	for _, size := range m.config.Sizes {
+		if source := m.run.Source(size); !slices.Contains(wanted, size) && slices.Contains(m.run.Fixtures(), source) {
+			if err := m.run.Drop(ctx, source); err != nil {
+				return Scenario{}, err
+			}
+		}
+	}
+	return Measure(ctx, m.run, bundle.Subject, m.config, cell)
+}
+
+func (m matrix) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
+	scenarios, err := suite.Decode[Scenario](cells)
+	return &Result{Header: header, Config: m.config, Scenarios: scenarios}, err
+}

@@ -1,0 +1,131 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/argonbench/argonbench/internal/host"
+	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/stats"
+)
+
+func (r *Result) cells() []page.Block {
+	blocks := []page.Block{page.Heading("Cells")}
+	for _, s := range r.Scenarios {
+		var parts []page.Block
+		if why := s.disturbance(); why != "" {
+			parts = append(parts, page.Notice{Tone: page.Warning, Title: "Disturbed:", Text: why + "."})
+		}
+		storage, log := s.storageTable(), s.logTable()
+		storage.Figures, log.Figures = !r.Foreign(), !r.Foreign()
+		parts = append(parts,
+			page.Paragraph(fmt.Sprintf("The import ended at LSN %s, and had already made %s.",
+				page.Count(s.ImportHeadLSN), page.Plural(s.SnapshotsAfterImport, "snapshot"))),
+			s.timingTable(), s.sampleCharts(), storage, s.storageChart(), log)
+		blocks = append(blocks, page.Details{Title: s.Cell.String(), Blocks: parts})
+	}
+	return blocks
+}
+
+// timingTable has the header and the digits of Argon's published reports.
+func (s Scenario) timingTable() page.Table {
+	table := page.Table{Figures: true, Header: []string{"Operation", "n", "p50 ms", "p95 ms", "p99 ms", "max ms"}}
+	for _, metric := range Metrics {
+		summary := s.Summaries[metric.Name]
+		percentile := func(ms float64, percent int) string {
+			if stats.Bounds(summary.N, percent) {
+				return fmt.Sprintf("%.3f", ms)
+			}
+			return fmt.Sprintf("%.3f%s", ms, page.Unbounded)
+		}
+		table.Rows = append(table.Rows, []string{
+			metric.Name, strconv.Itoa(summary.N),
+			percentile(summary.P50, 50), percentile(summary.P95, 95), percentile(summary.P99, 99), fmt.Sprintf("%.3f", summary.Max),
+		})
+	}
+	return table
+}
+
+// An Observation is a named size.
+type Observation struct {
+	Name string
+	mongodb.Size
+}
+
+// Observations lists a cell's sizes, with the median of each kind of copy.
+func (s Storage) Observations() []Observation {
+	return []Observation{
+		{"Metadata before the forks", s.BeforeForks},
+		{"Metadata after the forks", s.AfterForks},
+		{"Metadata before divergence", s.BeforeDivergence},
+		{"Metadata after capture", s.AfterCapture},
+		{"Metadata after the divergent snapshots", s.AfterSnapshots},
+		{"One checked-out copy (median)", medianSize(s.Checkouts)},
+		{"One diverged copy (median)", medianSize(s.Diverged)},
+	}
+}
+
+func medianSize(sizes []mongodb.Size) mongodb.Size {
+	median := func(of func(mongodb.Size) int64) int64 {
+		values := make([]float64, len(sizes))
+		for i, size := range sizes {
+			values[i] = float64(of(size))
+		}
+		return int64(stats.Summarize(values).P50)
+	}
+	return mongodb.Size{
+		Data:    median(func(s mongodb.Size) int64 { return s.Data }),
+		Storage: median(func(s mongodb.Size) int64 { return s.Storage }),
+		Index:   median(func(s mongodb.Size) int64 { return s.Index }),
+	}
+}
+
+func (s Scenario) storageTable() page.Table {
+	table := page.Table{Header: []string{"Storage", "Logical data bytes", "Allocated collection bytes", "Allocated index bytes"}}
+	for _, o := range s.Storage.Observations() {
+		table.Rows = append(table.Rows, []string{o.Name, page.Count(o.Data), page.Count(o.Storage), page.Count(o.Index)})
+	}
+	return table
+}
+
+func (s Scenario) logTable() page.Table {
+	return page.Table{
+		Header: []string{"Log", "Records", "Stored BSON bytes", "Changed documents' BSON bytes", "Ratio"},
+		Rows: [][]string{{
+			"Divergence", page.Count(s.Storage.CapturedRecords), page.Count(s.Storage.LogBytes),
+			page.Count(s.Storage.ChangedBytes), fmt.Sprintf("%.3f", s.Storage.LogRatio()),
+		}},
+	}
+}
+
+func (r *Result) noise() []page.Block {
+	if r.Foreign() {
+		return nil
+	}
+	table := page.Table{Figures: true, Header: []string{
+		"Cell", "Host", "Peak load", "Steal %", "Others' CPU %", "Engine CPU s", "Engine peak MiB", "mongod CPU s", "mongod peak MiB", "Disturbed",
+	}}
+	use := func(u *host.Use) []string {
+		if u == nil {
+			return []string{"–", "–"}
+		}
+		return []string{fmt.Sprintf("%.1f", u.CPUSeconds), page.Count(u.PeakBytes >> 20)}
+	}
+	for _, s := range r.Scenarios {
+		n := s.Noise
+		row := []string{
+			s.Cell.String(), cmp.Or(s.Environment.ID, "–"), fmt.Sprintf("%.2f", n.PeakLoad),
+			fmt.Sprintf("%.1f", n.Percent(n.StealSeconds)), fmt.Sprintf("%.1f", n.Percent(n.OthersSeconds)),
+		}
+		row = append(append(row, use(&n.Engine)...), use(n.Mongod)...)
+		table.Rows = append(table.Rows, append(row, page.YesNo(n.Disturbance() != "")))
+	}
+	return []page.Block{
+		page.Heading("Noise"),
+		page.Paragraph("What else the host did during each cell, as a share of all its CPUs. A dash means that mongod's " +
+			"process could not be seen; it may then be among the others, so only steal can flag the cell."),
+		table,
+	}
+}

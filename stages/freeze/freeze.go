@@ -1,0 +1,73 @@
+// Package freeze is the stage that archives the source of the suite and its
+// engines. No later stage looks at a checkout.
+package freeze
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+// Stage returns the stage.
+func Stage(run *suite.Run) pipeline.Stage {
+	return pipeline.Stage{Name: "freeze", Preparatory: true, Run: func(ctx context.Context) error { return freeze(ctx, run) }}
+}
+
+func freeze(ctx context.Context, run *suite.Run) error {
+	if err := os.RemoveAll(run.Sources().Dir); err != nil { // an interrupted try may have frozen other bytes
+		return err
+	}
+	own, err := frozen.Suite(ctx, run.Sources())
+	if err != nil {
+		return err
+	}
+	run.Provenance = bundle.Provenance{
+		Kind: bundle.KindSnapshot, CapturedAt: time.Now().UTC(), Command: run.Plan.Command,
+		Suite: bundle.SuiteSource{ExecutableSourceSHA256: own.SourceSHA256, Source: own},
+	}
+	if run.Plan.Engines[bundle.Subject].Ref != "" {
+		run.Provenance.Kind = bundle.KindCommitted
+	}
+	for _, side := range []bundle.Side{bundle.Subject, bundle.Base} {
+		if from := run.Plan.Engines[side]; from.Path != "" {
+			if err := freezeEngine(ctx, run, side, from); err != nil {
+				return err
+			}
+		}
+	}
+	if run.Plan.Original != nil {
+		if err := adoptOriginal(run); err != nil {
+			return err
+		}
+	}
+	announce(run)
+	return run.SaveProvenance()
+}
+
+func freezeEngine(ctx context.Context, run *suite.Run, side bundle.Side, from suite.Checkout) error {
+	engine, patch, err := frozen.Engine(ctx, from, run.Sources(), run.Path())
+	if err != nil {
+		return err
+	}
+	run.Provenance.Set(side, engine, nil)
+	return atomicfile.Write(run.Path(side.PatchFile()), patch)
+}
+
+func announce(run *suite.Run) {
+	describe := func(what string, source bundle.Source) {
+		run.Progress.Logf("freeze    %s at %s, %s", what, source.Revision(), page.Plural(len(source.Manifest), "file"))
+	}
+	describe("suite", run.Provenance.Suite.Source)
+	for _, side := range run.Provenance.Sides() {
+		if engine, _ := run.Provenance.Of(side); engine.OriginalPath != bundle.FromSuite {
+			describe(string(side), engine.Source)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+// Package measure is the stage that runs a suite's cells, and keeps each as it ends.
+package measure
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/progress"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+// Stage returns the stage.
+func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
+	return pipeline.Stage{Name: "measure", Needs: []string{"provision", "seed"}, Run: func(ctx context.Context) error {
+		if err := measure(ctx, run, s.Cells); err != nil {
+			return err
+		}
+		return run.Sweep(ctx, s)
+	}}
+}
+
+func measure(ctx context.Context, run *suite.Run, cells []suite.Cell) error {
+	ctx, stop := run.Mongo.Watch(ctx)
+	defer stop()
+	defer run.Progress.Expect(0)
+	var f forecast
+	for _, cell := range cells {
+		if !run.Measured(cell.ID) {
+			f.remaining += cell.Estimate
+		}
+	}
+	for i, cell := range cells {
+		label := fmt.Sprintf("measure   %d/%d  %s", i+1, len(cells), cell.Title)
+		if run.Measured(cell.ID) {
+			run.Progress.Logf("%s: kept", label)
+			continue
+		}
+		run.Progress.Expect(f.left())
+		run.Progress.Statusf("%s", cell.Title)
+		began := time.Now()
+		record, err := cell.Measure(ctx)
+		if err != nil {
+			return fmt.Errorf("cell %s: %w", cell.Title, pipeline.Blame(ctx, err))
+		}
+		if err := run.Save(suite.CellKey(cell.ID), record); err != nil {
+			return err
+		}
+		took := time.Since(began)
+		f.finish(cell.Estimate, took)
+		run.Progress.Logf("%s: %s%s", label, progress.Duration(took), f)
+	}
+	return nil
+}
+
+// A forecast scales the estimates of the remaining cells by how wrong those of
+// the finished ones were.
+type forecast struct{ remaining, estimated, actual time.Duration }
+
+func (f *forecast) finish(estimate, took time.Duration) {
+	f.remaining -= estimate
+	f.estimated += estimate
+	f.actual += took
+}
+
+func (f forecast) left() time.Duration {
+	if f.estimated == 0 {
+		return f.remaining
+	}
+	return time.Duration(float64(f.remaining) * float64(f.actual) / float64(f.estimated))
+}
+
+func (f forecast) String() string {
+	if f.remaining <= 0 {
+		return ""
+	}
+	return ", about " + progress.Duration(f.left()) + " left"
+}

@@ -1,0 +1,114 @@
+// Package provision is the stage that starts, or connects to, the services
+// that a suite is measured against.
+package provision
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/argonbench/argonbench/internal/host"
+	"github.com/argonbench/argonbench/internal/install"
+	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+// Stage returns the stage.
+func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
+	return pipeline.Stage{Name: "provision", Preparatory: true, Run: func(ctx context.Context) error {
+		run.Environment.Host = host.Describe(ctx)
+		if s.Members > 0 {
+			if err := provideMongo(ctx, run, s.Members); err != nil {
+				return err
+			}
+		}
+		if s.Provision != nil {
+			if err := s.Provision(ctx); err != nil {
+				return err
+			}
+		}
+		if run.Saved(suite.EnvironmentKey) {
+			return nil
+		}
+		return run.Save(suite.EnvironmentKey, run.Environment)
+	}}
+}
+
+// identity is what must not change between the cells of one run.
+type identity struct {
+	ID      string `json:"id"`
+	Version string `json:"version"`
+}
+
+const identityKey = "deployment"
+
+func (i identity) String() string {
+	if i.ID == mongodb.PrivateID {
+		return "a private MongoDB " + i.Version
+	}
+	return fmt.Sprintf("MongoDB %s with replica set id %s", i.Version, i.ID)
+}
+
+func provideMongo(ctx context.Context, run *suite.Run, members int) error {
+	var first identity
+	resumed, err := run.Load(identityKey, &first)
+	if err != nil {
+		return err
+	}
+	deployment, err := open(ctx, run, members)
+	if err != nil {
+		return err
+	}
+	now := identity{deployment.ID, deployment.Version}
+	if resumed && now != first {
+		return errors.Join(fmt.Errorf("the run began on %s, and cannot go on with another deployment, %s: check %s",
+			first, now, mongodb.URIVariable), deployment.Close())
+	}
+	run.Mongo = deployment
+	run.Defer(func() error {
+		if len(run.Databases()) > 0 {
+			return deployment.Suspend() // the next stage needs them
+		}
+		return deployment.Close()
+	})
+	if run.Environment.Deployment, err = deployment.Describe(ctx); err != nil {
+		return err
+	}
+	run.Progress.Logf("provision %s, %s", now, page.Plural(run.Environment.Members, "member"))
+	if err := run.Save(identityKey, now); err != nil {
+		return err
+	}
+	return dropInterruptedCell(ctx, run)
+}
+
+func open(ctx context.Context, run *suite.Run, members int) (*mongodb.Deployment, error) {
+	if uri := mongodb.EnvironmentURI(); uri != "" {
+		return mongodb.Connect(ctx, secret.New(uri))
+	}
+	binary := run.Plan.Local["mongod"]
+	if binary == "" {
+		var err error
+		if binary, err = install.Mongod.Find(ctx, run.Progress.Logf); err != nil {
+			return nil, err
+		}
+	}
+	log, err := run.Log("mongod")
+	if err != nil {
+		return nil, err
+	}
+	return mongodb.Private{Binary: binary, Dir: run.MongoDir(), Members: members, Log: log}.Start(ctx)
+}
+
+func dropInterruptedCell(ctx context.Context, run *suite.Run) error {
+	for _, database := range run.Databases() {
+		if database.Kind == suite.MetadataKind {
+			if err := run.Drop(ctx, database); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
