@@ -50,7 +50,7 @@ func (d *guidedDriver) sync(ctx context.Context, side vault.Side, n int) (time.D
 	case n == 0 && side == vault.Original:
 		task = "\nUpload: the remote must be empty, and the plugin's size limits off.\n" + task
 	case n == 0:
-		task = "\nDownload. The ten daily cases follow at once, so turn sync-on-change on now, if there is one.\n" + task
+		task = "\nDownload. The ten daily cases follow at once, so turn sync-on-change on in the original now, if it has that.\n" + task
 	case side == vault.Original:
 		task = fmt.Sprintf("\nCase %d of %d has been applied: %s.\n%s", n, vault.CaseCount, d.config.profile().Cases()[n-1].Name, task)
 	}
