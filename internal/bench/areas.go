@@ -20,6 +20,8 @@ var areas = []area{
 	{"smoke", smoke},
 
 	{"seed", seed},
+
+	{"sync", syncArea},
 }
 
 // Run measures the areas named in the comma-separated list, or all, and prints

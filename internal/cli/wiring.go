@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/sync"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 	"github.com/argonbench/argonbench/pipeline"
 	"github.com/argonbench/argonbench/stages/archive"
@@ -18,6 +19,7 @@ import (
 // kinds lists the suites. The first also reads Argon's own bundles.
 var kinds = []suite.Kind{
 	workflow.Kind,
+	sync.Kind,
 }
 
 func chain(run *suite.Run, s suite.Suite) []pipeline.Stage {
@@ -37,7 +39,9 @@ func commands() []command {
 	return slices.Concat(
 		workflowCommands(),
 
-		bundleCommands(),
+		syncCommands(),
+
+		withSyncHost(bundleCommands()),
 
 		stageCommands(),
 

@@ -25,8 +25,9 @@ type Credentials struct {
 	Headers        map[string]secret.String // Authorization among them, if there is a user
 }
 
-// CredentialsFromEnv reads an account, and headers given as Name=VARIABLE.
-func CredentialsFromEnv(headerEnv []string) (Credentials, error) {
+// CredentialsFromEnv reads an account, and headers given as Name=VARIABLE with
+// commas between them.
+func CredentialsFromEnv(headerEnv string) (Credentials, error) {
 	user, password := os.Getenv(UserVariable), os.Getenv(PasswordVariable)
 	c := Credentials{secret.New(user), secret.New(password), map[string]secret.String{}}
 	if user != "" {
@@ -34,7 +35,7 @@ func CredentialsFromEnv(headerEnv []string) (Credentials, error) {
 	} else if password != "" {
 		return c, fmt.Errorf("%s is set, but %s is not", PasswordVariable, UserVariable)
 	}
-	for _, pair := range headerEnv {
+	for pair := range strings.FieldsFuncSeq(headerEnv, func(r rune) bool { return r == ',' }) {
 		name, value, err := readHeader(pair)
 		if err != nil {
 			return c, err

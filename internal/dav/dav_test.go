@@ -41,7 +41,7 @@ func TestServiceCountsEachStep(t *testing.T) {
 func TestMistakesNeverEchoASecret(t *testing.T) {
 	t.Setenv("BROKEN", "hunter2\nx")
 	for _, pair := range []string{"Authorization: hunter2", "Authorization=hunter2", "Authorization: hunter2==", "X=BROKEN"} {
-		if _, err := CredentialsFromEnv([]string{pair}); err == nil || strings.Contains(err.Error(), "hunter2") {
+		if _, err := CredentialsFromEnv(pair); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", pair, err)
 		}
 	}
@@ -56,7 +56,7 @@ func TestScrubberLearnsEverySpelling(t *testing.T) {
 	t.Setenv(UserVariable, "me")
 	t.Setenv(PasswordVariable, "hunter2")
 	t.Setenv("TOKEN", "Bearer abc123\n")
-	credentials, err := CredentialsFromEnv([]string{"x-token=TOKEN"})
+	credentials, err := CredentialsFromEnv("x-token=TOKEN")
 	var scrubber secret.Scrubber
 	credentials.HideIn(&scrubber)
 	if got := scrubber.Redact("hunter2 bWU6aHVudGVyMg== abc123"); err != nil || got != "<redacted> <redacted> <redacted>" {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/synctool"
 	"github.com/argonbench/argonbench/internal/vault"
@@ -72,7 +73,12 @@ func (b *benchmark) seed(ctx context.Context) error {
 	if b.config.Plugin != "" {
 		return nil // a user's vaults are cleared only as a round begins
 	}
-	b.run.Progress.Statusf("making the %s vault", b.config.Profile)
+	tree := b.config.profile().After(0)
+	b.run.Progress.Logf("seed      the %s vault: %s, %s", b.config.Profile, page.Plural(len(tree.Files), "file"), page.Bytes(tree.Bytes()))
+	return b.writeSeed(ctx)
+}
+
+func (b *benchmark) writeSeed(ctx context.Context) error {
 	dir := b.run.Work("seed")
 	if err := errors.Join(os.RemoveAll(dir), os.RemoveAll(b.run.Work("pair")), os.Mkdir(dir, 0o755)); err != nil {
 		return err
@@ -83,7 +89,7 @@ func (b *benchmark) seed(ctx context.Context) error {
 func (d *commandDriver) newRound(ctx context.Context, _ bool) (*pair, error) {
 	seed := d.run.Work("seed")
 	if _, err := os.Stat(seed); err != nil {
-		if err := d.seed(ctx); err != nil {
+		if err := d.writeSeed(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -79,10 +79,8 @@ func (c Config) Check() error {
 
 func (c Config) checkPlugin() error {
 	switch {
-	case !slices.Contains(Plugins(), c.Plugin):
-		return fmt.Errorf("unknown plugin %q", c.Plugin)
-	case len(c.Tools) > 0:
-		return fmt.Errorf("-tool %s must be a run's only tool, because it syncs your own two vaults", c.Plugin)
+	case !slices.Contains(Plugins(), c.Plugin) || len(c.Tools) > 0:
+		return fmt.Errorf("the plugin %q is unknown, or not the only tool", c.Plugin)
 	case c.Hazards:
 		return errors.New("-hazards needs a command-line tool: each hazard takes new vaults and an empty remote, which a plugin cannot be given")
 	}

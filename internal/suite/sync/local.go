@@ -13,6 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/dav"
 	"github.com/argonbench/argonbench/internal/prompt"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/synctool"
 	"github.com/argonbench/argonbench/internal/vault"
 )
@@ -29,8 +30,9 @@ type local struct {
 	tools       []synctool.Definition // with this host's paths in them
 }
 
-// readLocal reads the local options, which the plan holds by flag name.
-func readLocal(c Config, flags map[string]string) (l local, err error) {
+func readLocal(c Config, plan suite.Plan) (l local, err error) {
+	flags := plan.Local
+	l.force = plan.Flags["force"] == "true"
 	if text := flags["geekbench"]; text != "" {
 		if l.geekbench, err = strconv.Atoi(text); err != nil || l.geekbench <= 0 {
 			return l, fmt.Errorf("-geekbench takes the single-core score as a whole number, such as 2450, not %q", text)
@@ -70,15 +72,14 @@ func (l *local) readRemote(c Config, flags map[string]string) (err error) {
 	case c.Remote != AtURL:
 		return nil
 	}
-	if l.url, err = ParseRemote(flags["remote"]); err != nil {
+	if l.url, err = parseRemote(flags["remote"]); err != nil {
 		return err
 	}
-	l.credentials, err = dav.CredentialsFromEnv(split(flags["header-env"]))
+	l.credentials, err = dav.CredentialsFromEnv(flags["header-env"])
 	return err
 }
 
-// ParseRemote reads the value of -remote.
-func ParseRemote(address string) (*url.URL, error) {
+func parseRemote(address string) (*url.URL, error) {
 	u, err := dav.ParseURL(address)
 	if err == nil && u.RawQuery+u.Fragment != "" {
 		err = errors.New("a tool cannot add paths to a URL with ? or #; pass a token with -header-env")
@@ -106,7 +107,7 @@ func (l *local) readPlugin(flags map[string]string) error {
 	if strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
 		return errors.New("-original and -replica must be two folders, neither inside the other")
 	}
-	l.vaults, l.force = map[vault.Side]string{vault.Original: original, vault.Replica: replica}, flags["force"] == "true"
+	l.vaults = map[vault.Side]string{vault.Original: original, vault.Replica: replica}
 	for _, text := range split(flags["startup"]) {
 		ms, err := parseStartup(text)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/dav"
 	"github.com/argonbench/argonbench/internal/netprobe"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/synctool"
 	"github.com/argonbench/argonbench/pipeline"
 )
@@ -73,6 +74,8 @@ func (b *benchmark) measureWay(ctx context.Context, address string, c *Condition
 	}
 	ping.Warning = "" // it names the service, which has just taken a file, and so let us in
 	c.Ping, c.Speed = &ping, &speed
+	b.run.Progress.Logf("provision WebDAV at %s: ping %s ms, %s MiB/s up, %s MiB/s down",
+		base.Host, page.Short(ping.MeanMS), page.Short(speed.UploadMiBs), page.Short(speed.DownloadMiBs))
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/hazard"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/prompt"
 	"github.com/argonbench/argonbench/internal/secret"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -49,7 +51,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 		err = b.config.Check()
 	}
 	if err == nil {
-		b.local, err = readLocal(b.config, run.Plan.Local)
+		b.local, err = readLocal(b.config, run.Plan)
 	}
 	if err != nil {
 		return suite.Suite{}, err
@@ -137,6 +139,7 @@ func (b *benchmark) build(ctx context.Context) error {
 			return err
 		}
 		id.Driver, id.Version = b.config.driver(), b.run.Scrubber.Portable(id.Version)
+		b.run.Progress.Logf("build     %s: %s", id.Name, page.Printable(cmp.Or(id.Version, "no version")))
 		identities = append(identities, id)
 	}
 	b.run.Provenance.Programs = each(identities, Identity.program)

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/link"
+	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/sync"
+	"github.com/argonbench/argonbench/internal/synctool"
+	"github.com/argonbench/argonbench/internal/vault"
+)
+
+const defaultTool = "rclone"
+
+func syncCommands() []command {
+	return slices.Concat([]command{{
+		name: "sync", summary: "run the file-sync benchmark; on rclone unless a tool is selected",
+		examples: []string{
+			"sync -profile small", "sync -tool rclone,unison -hazards", "sync -latency 400ms -bandwidth 2.6/4.8",
+			"sync -tool mine.toml -remote https://dav.example.com/files/", "sync -tool guided -original DIR -replica DIR",
+		},
+		declare: declareSync,
+	}}, vaultCommands(), probeCommands())
+}
+
+func declareSync(flags *flag.FlagSet) action {
+	var config sync.Config
+	run, host := declareRun(flags), declareSyncHost(flags)
+	profile := flags.String("profile", vault.Standard.Name, "the vault: standard, published or small")
+	flags.IntVar(&config.Repeat, "repeat", 1, "how many `rounds` each tool runs; the report gives their spread")
+	flags.BoolVar(&config.Hazards, "hazards", false, "also try the situations in which users have lost notes")
+	timeout := flags.Duration("timeout", time.Hour, "the deadline of one sync")
+	latency := flags.Duration("latency", 0, "add this to each round trip to the built-in service, such as 400ms")
+	bandwidth := flags.String("bandwidth", "", "cap the built-in service at `UP/DOWN` MiB/s, such as 2.6/4.8; one number caps both")
+	flags.StringVar(&config.Backend, "backend", "", "the backend's `type` for the signature, such as WebDAV or S3")
+	flags.StringVar(&config.Service, "service", "", "the service's `name` for the signature")
+
+	return func(ctx context.Context, a *app, _ []string) error {
+		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
+			chosen, err := vault.ProfileNamed(*profile)
+			config.Profile, config.TimeoutSeconds, config.Network.LatencyMS = chosen.Name, timeout.Seconds(), stats.Milliseconds(*latency)
+			if err := errors.Join(err, readBandwidth(*bandwidth, &config.Network), host.choose(&config)); err != nil {
+				return suite.Plan{}, usagef("%v", err)
+			}
+			plan, err := newPlan(flags, sync.Kind, config, nil)
+			if i := slices.Index(plan.Command, "-tool=<tool>"); i >= 0 && !strings.Contains(host.tool.value, "/") {
+				plan.Command[i] = "-tool=" + host.tool.value // names, and so no path of this host
+			}
+			return plan, err
+		})
+	}
+}
+
+// syncHost holds the options of a sync run that stay out of its bundle.
+type syncHost struct{ tool, remote, listen *localValue }
+
+func declareSyncHost(flags *flag.FlagSet) syncHost {
+	declareHeaderEnv(flags)
+	localFlag(flags, "geekbench", "this machine's Geekbench 7 single-core `score`, for the signature", nil)
+	localFlag(flags, "original", "for a plugin: the `folder` of the vault that is filled and edited", absolute)
+	localFlag(flags, "replica", "for a plugin: the `folder` of the vault that starts empty", absolute)
+	localFlag(flags, "startup", "for a plugin: five cold-start `readings` in ms, with commas; otherwise they are asked for", nil)
+	flags.Bool("force", false, "for a plugin: clear the two vaults even if they hold someone's notes")
+	return syncHost{
+		tool: localFlag(flags, "tool", fmt.Sprintf("the `tools`, with commas: %s or a definition's file; or one Obsidian plugin: %s (default %s)",
+			strings.Join(synctool.Shipped(), ", "), strings.Join(sync.Plugins(), ", "), defaultTool), toolList),
+		remote: localFlag(flags, "remote", "the `URL` of a folder on a real WebDAV service; an account is read from WEBDAV_USER and WEBDAV_PASSWORD", nil),
+		listen: localFlag(flags, "listen", "for a plugin: run the built-in service at this loopback `address`", nil),
+	}
+}
+
+// withSyncHost lets reproduce take anew what a sync run keeps out of its bundle.
+func withSyncHost(commands []command) []command {
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name == "reproduce" })
+	declare := commands[i].declare
+	commands[i].declare = func(flags *flag.FlagSet) action {
+		declareSyncHost(flags)
+		return declare(flags)
+	}
+	return commands
+}
+
+// toolList writes known names in lower case, and makes any other an absolute path.
+func toolList(list string) (string, error) {
+	var tools []string
+	for name := range strings.SplitSeq(list, ",") {
+		name = strings.TrimSpace(name)
+		if lower := strings.ToLower(name); slices.Contains(knownTools(), lower) {
+			tools = append(tools, lower)
+		} else if name != "" {
+			file, err := absolute(name)
+			if err != nil {
+				return "", err
+			}
+			tools = append(tools, file)
+		}
+	}
+	if tools == nil {
+		return "", errors.New("it names no tool")
+	}
+	return strings.Join(tools, ","), nil
+}
+
+func knownTools() []string { return slices.Concat(synctool.Shipped(), sync.Plugins()) }
+
+// choose sets the tools and the kind of remote.
+func (h syncHost) choose(config *sync.Config) error {
+	names := strings.Split(cmp.Or(h.tool.value, defaultTool), ",")
+	for _, name := range names {
+		if slices.Contains(sync.Plugins(), name) {
+			if config.Plugin = name; len(names) > 1 {
+				return fmt.Errorf("-tool %s must be a run's only tool, because it syncs your own two vaults", name)
+			}
+			break
+		}
+		definition, err := synctool.Load(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("-tool: %s is no file, and none of %s", shown(name), strings.Join(knownTools(), ", "))
+		} else if err != nil {
+			return err
+		}
+		config.Tools = append(config.Tools, definition.Portable())
+	}
+	switch {
+	case h.remote.value != "":
+		config.Remote = sync.AtURL
+	case config.Plugin != "" && h.listen.value == "":
+		config.Remote = sync.PluginsOwn
+	default:
+		config.Remote = sync.BuiltIn
+	}
+	return nil
+}
+
+func readBandwidth(text string, shape *link.Shape) error {
+	if text == "" {
+		return nil
+	}
+	up, down, both := strings.Cut(strings.TrimSuffix(strings.ToLower(text), "mib/s"), "/")
+	if !both {
+		down = up
+	}
+	var upErr, downErr error
+	shape.UploadMiBs, upErr = strconv.ParseFloat(strings.TrimSpace(up), 64)
+	shape.DownloadMiBs, downErr = strconv.ParseFloat(strings.TrimSpace(down), 64)
+	if upErr != nil || downErr != nil {
+		return fmt.Errorf("-bandwidth takes MiB/s as one number or as UP/DOWN, such as 2.6/4.8, not %q", text)
+	}
+	return nil
+}
