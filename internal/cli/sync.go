@@ -49,7 +49,8 @@ func declareSync(flags *flag.FlagSet) action {
 		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
 			chosen, err := vault.ProfileNamed(*profile)
 			config.Profile, config.TimeoutSeconds, config.Network.LatencyMS = chosen.Name, timeout.Seconds(), stats.Milliseconds(*latency)
-			if err := errors.Join(err, readBandwidth(*bandwidth, &config.Network), host.choose(&config)); err != nil {
+			err = cmp.Or(err, readBandwidth(*bandwidth, &config.Network), host.choose(&config))
+			if err := cmp.Or(err, config.Check()); err != nil {
 				return suite.Plan{}, usagef("%v", err)
 			}
 			plan, err := newPlan(flags, sync.Kind, config, nil)
