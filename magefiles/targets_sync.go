@@ -36,7 +36,7 @@ func (Vault) Create(dir string, profile *string, force *bool, flags *string) {
 }
 
 // Edit applies the ten daily cases to a vault, or one of them.
-func (Vault) Edit(dir string, Case, profile, flags *string) { //nolint:revive,gocritic // the flag is -case, which is a keyword in lower case
+func (Vault) Edit(dir string, Case, profile, flags *string) { //nolint:gocritic // the flag is -case, which is a keyword in lower case
 	cli.Mage(cli.Options{"case": Case, "profile": profile, "flags": flags}, "vault", "edit", dir)
 }
 

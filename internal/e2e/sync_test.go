@@ -115,6 +115,7 @@ func TestSyncRepeatsOnASlowNetworkAndReproduces(t *testing.T) {
 	if s := readJSON[sync.Result](t, dir, "raw.json").Tools[0].Signature; s.PingMS < 2 || s.UploadMiBs > 100 || s.DownloadMiBs > 200 || s.Missing != nil {
 		t.Errorf("the signature is %+v", s)
 	}
+	sh.run(2, "reproduce", dir, "-tool=rclone").says("the bundle's own tools")
 	again := sh.run(0, "reproduce", dir).bundle()
 	sh.run(0, "verify", again)
 	if r := readJSON[sync.Result](t, again, "raw.json"); r.Reproduces == nil || len(r.Tools[0].Rounds) != 2 || r.Tools[0].Signature.Geekbench != 0 {
@@ -165,9 +166,9 @@ func TestSyncKilledIsCleanedAndResumed(t *testing.T) {
 func TestSyncRefusesBadOptionsBeforeAnyWork(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	must(t, os.WriteFile(sh.path("typo.toml"), []byte("verison = ['x']"), 0o644))
+	must(t, os.WriteFile(sh.path("typo.toml"), []byte("vershun = ['x']"), 0o644))
 	for options, want := range map[string]string{
-		"-tool=typo.toml":                                  `unknown key "verison"`,
+		"-tool=typo.toml":                                  `unknown key "vershun"`,
 		"-tool=rclnoe":                                     "none of rclone",
 		"-tool=rclone,rclone":                              "two tools are named",
 		"-tool=rclone,guided":                              "only tool",

@@ -22,7 +22,7 @@ var (
 )
 
 var (
-	plainName  = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+()-]{0,59}$`)
+	plainName  = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]{0,59}$`)
 	secretName = regexp.MustCompile(`(?i)(^|_)(pass|passwd|password|secret|token|key|headers|authorization)$`)
 )
 

@@ -27,7 +27,7 @@ func (d Definition) Portable() Definition {
 // back from its file, if that is among files. Otherwise its programs are
 // looked for on PATH, by name.
 func (d Definition) Restore(files []string) (Definition, error) {
-	if d.lostPath() == "" {
+	if !d.LacksPaths() {
 		return d, nil
 	}
 	for _, file := range files {
@@ -46,6 +46,9 @@ func (d Definition) Restore(files []string) (Definition, error) {
 	}
 	return d, nil
 }
+
+// LacksPaths reports whether Portable took a path out of the definition.
+func (d Definition) LacksPaths() bool { return d.lostPath() != "" }
 
 func (d Definition) lostPath() (lost string) {
 	d.rewrite(func(word string) string {

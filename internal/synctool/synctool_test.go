@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +75,15 @@ func TestMistakesNameTheKey(t *testing.T) {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
+	}
+}
+
+func TestAProgramsPathStaysOutOfTheBundle(t *testing.T) {
+	d, err := load(t, "version = ['/bin/echo']\nsync = ['/bin/echo', 'socket://127.0.0.1/{hub}']")
+	portable := d.Portable()
+	restored, restoreErr := portable.Restore(nil)
+	if err := errors.Join(err, restoreErr); err != nil || portable.Sync[0] != "<host>/echo" || !slices.Equal(restored.Sync, []string{"echo", d.Sync[1]}) {
+		t.Errorf("got %q, then %q, %v", portable.Sync, restored.Sync, err)
 	}
 }
 

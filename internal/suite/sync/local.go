@@ -38,6 +38,9 @@ func readLocal(c Config, plan suite.Plan) (l local, err error) {
 			return l, fmt.Errorf("-geekbench takes the single-core score as a whole number, such as 2450, not %q", text)
 		}
 	}
+	if plan.Original != nil && flags["tool"] != "" && !slices.ContainsFunc(c.Tools, synctool.Definition.LacksPaths) {
+		return l, errors.New("a reproduction runs the bundle's own tools, and these need no -tool; to measure others, use sync")
+	}
 	if err := l.readRemote(c, flags); err != nil {
 		return l, err
 	}

@@ -82,7 +82,7 @@ func (r *Result) method() []page.Block {
 		"The new vault, the original, is synced to an empty remote, and then an empty vault, the replica. " +
 			"After each of ten small edits the original is synced, and then the replica. Each vault is validated after each of its syncs, outside the timing.",
 		map[Driver]string{
-			byCommand:  "A sync is timed from the start of its command to its exit. Startup is the mean of five runs of the tool's version command, which is no match for a plugin's cold start.",
+			byCommand:  "A sync is timed from the start of its command to its exit. Startup is the mean of five runs of the tool's version command, which does not compare with a plugin's cold start.",
 			byObsidian: "A sync is timed inside Obsidian, and edits are made through the app. Figures marked entered were typed in by the person who ran this.",
 			byHand:     "Edits are made on disk. Figures marked entered were typed in, or timed with key presses, by the person who ran this.",
 		}[r.Tools[0].Driver],
@@ -94,14 +94,13 @@ func (r *Result) method() []page.Block {
 		method = append(method, "For WebDAV, bytes sent and received are files' content alone.")
 	}
 	if slices.ContainsFunc(r.Tools, func(t ToolResult) bool { return t.Backend == synctool.Hub }) {
-		method = append(method, "For a tool's own protocol, they are all bytes on the wire. Such a tool is given the same network as the built-in service, "+
-			"whose ping and speeds stand in its signature. Its server does work that a WebDAV service leaves to the client, so the two are unlike backends.")
+		method = append(method, "A tool with its own protocol reaches its server through a relay, which counts all bytes on the wire and applies any latency and caps. "+
+			"The ping and speeds in its signature are those of the built-in service on the same network. "+
+			"Its server does work that WebDAV leaves to the client, so the two are unlike backends.")
 	}
 	blocks := []page.Block{page.Heading("Method"), method}
-	for i, d := range r.Config.Tools {
-		blocks = append(blocks, page.Details{Title: "How " + d.Name + " was run", Blocks: []page.Block{
-			page.Command(commands(d)), page.Facts{{Name: "Program's SHA-256", Value: r.Tools[i].SHA256}},
-		}})
+	for _, d := range r.Config.Tools {
+		blocks = append(blocks, page.Details{Title: "How " + d.Name + " was run", Blocks: []page.Block{page.Command(commands(d))}})
 	}
 	return blocks
 }
