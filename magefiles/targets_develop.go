@@ -14,9 +14,9 @@ import (
 
 const distBinary = "dist/argonbench"
 
-// Test runs every test, on a real mongod, Git and rclone.
-func Test(ctx context.Context) error {
-	return command(ctx, "go", "test", "-timeout=20m", "./...")
+// Test runs every test, on a real mongod, Git and rclone; -unit leaves out those of the whole binary.
+func Test(ctx context.Context, unit *bool) error {
+	return command(ctx, "go", "test", "-timeout=30m", fmt.Sprint("-short=", unit != nil && *unit), "./...")
 }
 
 // Lint runs golangci-lint and go vet on all code.
