@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,6 +30,9 @@ var (
 func TestMain(m *testing.M) { os.Exit(runTests(m)) }
 
 func runTests(m *testing.M) int {
+	if flag.Parse(); testing.Short() {
+		return 0
+	}
 	var err error
 	if scratch, err = os.MkdirTemp("", "argonbench-e2e-"); err == nil {
 		defer os.RemoveAll(scratch)
