@@ -18,6 +18,7 @@ type area struct {
 
 var areas = []area{
 	{"smoke", smoke},
+	{"freeze", freeze},
 
 	{"seed", seed},
 

@@ -7,13 +7,22 @@ import (
 	"github.com/argonbench/argonbench/internal/page"
 )
 
+// forkAgainstSandbox has a chart for each size, since a sandbox's time grows with it.
 func (r *Result) forkAgainstSandbox() []page.Block {
-	bars := page.Bars{Title: "A fork against a ready sandbox", Unit: "ms", Series: []string{"Fork", "Ready sandbox"}}
 	var ratios []float64
-	for _, s := range r.Scenarios {
-		fork, sandbox := s.Summaries[Fork].P50, s.Summaries[SandboxReady].P50
-		bars.Groups = append(bars.Groups, page.BarGroup{Label: s.Cell.String(), Values: []float64{fork, sandbox}})
-		ratios = append(ratios, sandbox/fork)
+	var charts page.Charts
+	for _, size := range r.Config.Sizes {
+		bars := page.Bars{Title: page.Plural(size, "document"), Unit: "ms, median", Series: []string{"Fork", "Ready sandbox"}}
+		for _, s := range r.Scenarios {
+			if fork, sandbox := s.Summaries[Fork].P50, s.Summaries[SandboxReady].P50; s.Documents == size {
+				label := fmt.Sprintf("%s, depth %d", page.Plural(s.Workers, "worker"), s.Depth)
+				bars.Groups = append(bars.Groups, page.BarGroup{Label: label, Values: []float64{fork, sandbox}})
+				ratios = append(ratios, sandbox/fork)
+			}
+		}
+		if len(bars.Groups) > 0 {
+			charts.Charts = append(charts.Charts, bars)
+		}
 	}
 	times := page.Short(slices.Min(ratios))
 	if len(ratios) > 1 {
@@ -22,7 +31,7 @@ func (r *Result) forkAgainstSandbox() []page.Block {
 	return []page.Block{
 		page.Heading("A fork is not a sandbox"),
 		page.Paragraph("A sandbox that is ready for writes took " + times + " times as long as a fork, by their medians."),
-		page.Charts{Charts: []page.Chart{bars}},
+		charts,
 	}
 }
 
@@ -96,15 +105,24 @@ func (s Scenario) sampleCharts() page.Charts {
 	charts := page.Charts{Caption: "Each metric's samples in the order taken, beside their distribution."}
 	values := s.Values()
 	for _, metric := range Metrics {
-		charts.Charts = append(charts.Charts, page.Samples{Title: metric.Name, Unit: "ms", Values: values[metric.Name]})
+		if len(values[metric.Name]) > 1 {
+			charts.Charts = append(charts.Charts, page.Samples{Title: metric.Name, Unit: "ms", Values: values[metric.Name]})
+		}
 	}
 	return charts
 }
 
-func (s Scenario) storageChart() page.Charts {
-	bars := page.Bars{Title: "Storage", Unit: "KiB", Series: []string{"Logical data", "Allocated collections", "Allocated indexes"}}
-	for _, o := range s.Storage.Observations() {
-		bars.Groups = append(bars.Groups, page.BarGroup{Label: o.Name, Values: []float64{float64(o.Data) / 1024, float64(o.Storage) / 1024, float64(o.Index) / 1024}})
+func (s Scenario) storageCharts() page.Charts {
+	chart := func(title string, of func(Observation) int64) page.Chart {
+		bars := page.Bars{Title: title, Unit: "KiB", Series: []string{title}}
+		for _, o := range s.Storage.Observations() {
+			bars.Groups = append(bars.Groups, page.BarGroup{Label: o.Name, Values: []float64{float64(of(o)) / 1024}})
+		}
+		return bars
 	}
-	return page.Charts{Charts: []page.Chart{bars}}
+	return page.Charts{Charts: []page.Chart{
+		chart("Logical data", func(o Observation) int64 { return o.Data }),
+		chart("Allocated for collections", func(o Observation) int64 { return o.Storage }),
+		chart("Allocated for indexes", func(o Observation) int64 { return o.Index }),
+	}}
 }

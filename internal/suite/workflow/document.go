@@ -26,8 +26,8 @@ func (r *Result) Document() page.Document {
 func SubjectNotice(engine *bundle.Engine) page.Notice {
 	if engine.IsBaseline() {
 		return page.Notice{
-			Tone: page.Warning, Title: "This report measured the baseline engine, not Argon.",
-			Text: "The baseline is argonbench's own plain branching on MongoDB, here at " + engine.Revision() + ".",
+			Title: "This report measured the baseline engine, not Argon.",
+			Text:  "The baseline is argonbench's own plain branching on MongoDB, here at " + engine.Revision() + ".",
 		}
 	}
 	if engine.Dirty {
@@ -61,7 +61,7 @@ func (r *Result) warnings() (blocks []page.Block) {
 	if disturbed > 0 {
 		blocks = append(blocks, page.Notice{
 			Tone: page.Warning, Title: fmt.Sprintf("Disturbed: %d of %s.", disturbed, page.Plural(len(r.Scenarios), "cell")),
-			Text: "The host was busy with other work, so their times may be too long. See Noise.",
+			Text: "The host was busy with other work, so times may be too long. See Noise.",
 		})
 	}
 	if slices.Sort(unlike); len(unlike) > 0 {

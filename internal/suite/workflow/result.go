@@ -34,6 +34,8 @@ func (r *Result) scope() string {
 	switch {
 	case c.Shard != nil:
 		return fmt.Sprintf("%s, %d of %s", c.Shard, len(c.Shard.Cells), scope)
+	case len(r.Scenarios) < len(c.Matrix()):
+		return fmt.Sprintf("%d of %s", len(r.Scenarios), scope)
 	case len(c.Matrix()) == 1:
 		return "1 cell: " + c.Matrix()[0].String()
 	}

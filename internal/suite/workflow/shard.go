@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/argonbench/argonbench/internal/page"
 )
 
 // A Shard is one machine's part of the matrix. It lists its cells, so that it
@@ -29,7 +31,7 @@ func (c Config) Split(spec string) (*Shard, error) {
 	case index < 1 || index > count:
 		return nil, fmt.Errorf("-shard %q: write I/N with I from 1 to N, such as 1/3", spec)
 	case count > len(matrix):
-		return nil, fmt.Errorf("-shard %s: the matrix has only %d cells to share", spec, len(matrix))
+		return nil, fmt.Errorf("-shard %s: the matrix has only %s to share", spec, page.Plural(len(matrix), "cell"))
 	}
 	// In whole milliseconds, so that no processor's rounding can change the deal.
 	cost := func(cell Cell) time.Duration { return c.Estimate(cell).Round(time.Millisecond) }

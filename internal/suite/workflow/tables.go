@@ -12,21 +12,26 @@ import (
 )
 
 func (r *Result) cells() []page.Block {
+	if len(r.Scenarios) == 1 {
+		return append([]page.Block{page.Heading(r.Scenarios[0].Cell.String())}, r.cell(r.Scenarios[0])...)
+	}
 	blocks := []page.Block{page.Heading("Cells")}
 	for _, s := range r.Scenarios {
-		var parts []page.Block
-		if why := s.disturbance(); why != "" {
-			parts = append(parts, page.Notice{Tone: page.Warning, Title: "Disturbed:", Text: why + "."})
-		}
-		storage, log := s.storageTable(), s.logTable()
-		storage.Figures, log.Figures = !r.Foreign(), !r.Foreign()
-		parts = append(parts,
-			page.Paragraph(fmt.Sprintf("The import ended at LSN %s, and had already made %s.",
-				page.Count(s.ImportHeadLSN), page.Plural(s.SnapshotsAfterImport, "snapshot"))),
-			s.timingTable(), s.sampleCharts(), storage, s.storageChart(), log)
-		blocks = append(blocks, page.Details{Title: s.Cell.String(), Blocks: parts})
+		blocks = append(blocks, page.Details{Title: s.Cell.String(), Blocks: r.cell(s)})
 	}
 	return blocks
+}
+
+func (r *Result) cell(s Scenario) (blocks []page.Block) {
+	if why := s.disturbance(); why != "" {
+		blocks = append(blocks, page.Notice{Tone: page.Warning, Title: "Disturbed:", Text: why + "."})
+	}
+	storage, log := s.storageTable(), s.logTable()
+	storage.Figures, log.Figures = !r.Foreign(), !r.Foreign()
+	return append(blocks, s.timingTable(),
+		page.Paragraph(fmt.Sprintf("† Too few samples to bound this percentile. The import ended at LSN %s, and had already made %s.",
+			page.Count(s.ImportHeadLSN), page.Plural(s.SnapshotsAfterImport, "snapshot"))),
+		s.sampleCharts(), storage, s.storageCharts(), log)
 }
 
 // timingTable has the header and the digits of Argon's published reports.
