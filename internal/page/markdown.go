@@ -49,15 +49,13 @@ func bullets[Item any](items []Item, text func(Item) string) string {
 }
 
 func (t Table) markdown() string {
-	rule := "|"
-	for column := range t.Header {
-		if t.Numeric(column) {
-			rule += "---:|"
-		} else {
-			rule += "---|"
+	rules := make([]string, len(t.Header))
+	for column := range rules {
+		if rules[column] = "---"; t.Numeric(column) {
+			rules[column] = "---:"
 		}
 	}
-	lines := []string{markdownRow(t.Header), rule}
+	lines := []string{markdownRow(t.Header), "|" + strings.Join(rules, "|") + "|"}
 	for _, row := range t.Rows {
 		lines = append(lines, markdownRow(row))
 	}

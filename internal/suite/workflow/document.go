@@ -86,7 +86,7 @@ func (r *Result) glance() []page.Block {
 		Header:  []string{"Cell", "Fork ms", "Ready sandbox ms", "Head read ms", "Capture lag ms", "Records captured"},
 	}
 	for _, s := range r.Scenarios {
-		row := []string{s.Cell.String()}
+		row := []string{s.String()}
 		for _, metric := range []string{Fork, SandboxReady, HeadAfterSnapshot, AckToObserved} {
 			row = append(row, page.Short(s.Summaries[metric].P50))
 		}

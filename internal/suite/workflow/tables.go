@@ -13,11 +13,11 @@ import (
 
 func (r *Result) cells() []page.Block {
 	if len(r.Scenarios) == 1 {
-		return append([]page.Block{page.Heading(r.Scenarios[0].Cell.String())}, r.cell(r.Scenarios[0])...)
+		return append([]page.Block{page.Heading(r.Scenarios[0].String())}, r.cell(r.Scenarios[0])...)
 	}
 	blocks := []page.Block{page.Heading("Cells")}
 	for _, s := range r.Scenarios {
-		blocks = append(blocks, page.Details{Title: s.Cell.String(), Blocks: r.cell(s)})
+		blocks = append(blocks, page.Details{Title: s.String(), Blocks: r.cell(s)})
 	}
 	return blocks
 }
@@ -121,7 +121,7 @@ func (r *Result) noise() []page.Block {
 	for _, s := range r.Scenarios {
 		n := s.Noise
 		row := []string{
-			s.Cell.String(), cmp.Or(s.Environment.ID, "–"), fmt.Sprintf("%.2f", n.PeakLoad),
+			s.String(), cmp.Or(s.Environment.ID, "–"), fmt.Sprintf("%.2f", n.PeakLoad),
 			fmt.Sprintf("%.1f", n.Percent(n.StealSeconds)), fmt.Sprintf("%.1f", n.Percent(n.OthersSeconds)),
 		}
 		row = append(append(row, use(&n.Engine)...), use(n.Mongod)...)
