@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/compare"
 	"github.com/argonbench/argonbench/internal/suite/sync"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 	"github.com/argonbench/argonbench/pipeline"
@@ -19,6 +20,7 @@ import (
 // kinds lists the suites. The first also reads Argon's own bundles.
 var kinds = []suite.Kind{
 	workflow.Kind,
+	compare.Kind,
 	sync.Kind,
 }
 
@@ -40,6 +42,8 @@ func commands() []command {
 		workflowCommands(),
 
 		syncCommands(),
+
+		[]command{compareCommand(), bisectCommand()},
 
 		withSyncHost(bundleCommands()),
 

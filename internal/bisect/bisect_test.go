@@ -1,0 +1,100 @@
+package bisect
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/argonbench/argonbench/internal/checkout"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/paired"
+	"github.com/argonbench/argonbench/internal/suite/compare"
+)
+
+// randomLine has a first bad commit, and between its ends that share of commits that say nothing.
+func randomLine(random *rand.Rand, mute float64) (line []Outcome, culprit int) {
+	line = make([]Outcome, 2+random.IntN(70))
+	culprit = 1 + random.IntN(len(line)-1)
+	for i := range line {
+		switch {
+		case i > 0 && i < len(line)-1 && random.Float64() < mute:
+			line[i] = []Outcome{Inconclusive, Unbuildable}[random.IntN(2)]
+		case i < culprit:
+			line[i] = Good
+		default:
+			line[i] = Bad
+		}
+	}
+	return line, culprit
+}
+
+func TestSearchFindsTheNarrowestRange(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		mute := []float64{0, 0.1, 0.5, 1}[random.IntN(4)]
+		line, culprit := randomLine(random, mute)
+		want := Range{culprit - 1, culprit}
+		for line[want.Good] != Good {
+			want.Good--
+		}
+		for line[want.Bad] != Bad {
+			want.Bad++
+		}
+		tested := map[int]bool{0: true, len(line) - 1: true}
+		got, err := Search(len(line), func(commit int) (Outcome, error) {
+			if tested[commit] {
+				t.Fatalf("commit %d of %v is tested again", commit, line)
+			}
+			tested[commit] = true
+			return line[commit], nil
+		})
+		if steps := len(tested) - 2; got != want || err != nil || mute == 0 && steps > bits.Len(uint(len(line)-2)) {
+			t.Fatalf("%v gives %v, %v in %d steps; want %v", line, got, err, steps, want)
+		}
+	}
+}
+
+func TestAnErrorIsNoOutcome(t *testing.T) {
+	interrupted := errors.New("interrupted")
+	got, err := Search(9, func(int) (Outcome, error) { return Bad, interrupted })
+	if got != (Range{0, 8}) || !errors.Is(err, interrupted) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestConclusions(t *testing.T) {
+	finding := func(verdict paired.Verdict, ratio float64) *compare.Finding {
+		return &compare.Finding{Verdict: verdict, Estimate: paired.Estimate{Ratio: ratio, Low: ratio - 0.02, High: ratio + 0.02}, BlocksNeeded: 33}
+	}
+	same, unsure := finding(paired.Passed, 1), finding(paired.Inconclusive, 1.04)
+	slow, slower, nearly := finding(paired.Regressed, 1.06), finding(paired.Regressed, 2), finding(paired.Passed, 1.048)
+	type line = []*compare.Finding // of the commits after the good one
+	for name, c := range map[string]struct {
+		line        line
+		code, steps int
+		says        string
+	}{
+		"one commit":         {line{same, slow, slow}, 0, 3, "first slow commit is c2"},
+		"neighbours":         {line{slow}, 0, 1, "first slow commit is c1"},
+		"past a broken one":  {line{same, nil, same, slow}, 0, 4, "first slow commit is c4"},
+		"beside a broken":    {line{same, nil, slow}, 4, 3, "one of these 2"},
+		"inconclusive":       {line{unsure, unsure, slow}, 4, 3, "one of these 3"},
+		"a pass by a little": {line{same, nearly, slow}, 4, 3, "one of these 2"},
+		"two slowdowns":      {line{slow, slower}, 0, 2, "only part of the slowdown"},
+		"no regression":      {line{slow, same}, 1, 1, "no regression"},
+		"not confirmed":      {line{slow, unsure}, 4, 1, "-blocks 33"},
+	} {
+		plan := Plan{Config: compare.Config{Gate: make([]compare.Pair, 1)}}
+		for i := range len(c.line) + 1 {
+			plan.Commits = append(plan.Commits, checkout.Commit{Hash: fmt.Sprint("c", i)})
+		}
+		result, err := plan.Run(func(s *Step) error { s.Finding = c.line[s.Commit-1]; return nil }, func(Step) {})
+		text := page.Text(result.Document().Lead)
+		if err != nil || !result.Whole() || result.ExitCode() != c.code || len(result.Steps) != c.steps || !strings.Contains(text, c.says) {
+			t.Errorf("%s: %v, exit code %d after %d steps:\n%s", name, err, result.ExitCode(), len(result.Steps), text)
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/render"
+	"github.com/argonbench/argonbench/internal/suite/compare"
+	"github.com/argonbench/argonbench/internal/verify"
+)
+
+// compareBundles prints the ratios of two finished bundles, B over A.
+func (a *app) compareBundles(ctx context.Context, dirA, dirB string) error {
+	first, second := verify.Bundle(ctx, dirA, kinds), verify.Bundle(ctx, dirB, kinds)
+	if err := cmp.Or(first.Err(), second.Err()); err != nil {
+		return err
+	}
+	before, after := first.Result.Outline(), second.Result.Outline()
+	about := page.Facts{
+		{Name: "A", Value: fmt.Sprintf("%s: %s; %s", dirA, before.Subject, before.Scope)},
+		{Name: "B", Value: fmt.Sprintf("%s: %s; %s", dirB, after.Subject, after.Scope)},
+	}
+	blocks := append([]page.Block{about}, comparability(compare.Differences(first.Raw, second.Raw))...)
+	ratios := render.SideBySide("A", "B", before.Figures, after.Figures)
+	if len(ratios.Rows) == 0 {
+		fmt.Fprint(a.stdout, page.Text(blocks))
+		return fmt.Errorf("nothing was compared: %s and %s share no case and metric; run both with the same suite and cells", dirA, dirB)
+	}
+	fmt.Fprint(a.stdout, page.Text(append(blocks, ratios, page.Paragraph(
+		"Each ratio is B's median over A's, for the cases that both hold. Runs at different times give no verdict: "+
+			"for one, use compare -engine PATH -base REV."))))
+	return nil
+}
+
+func comparability(differences []compare.Difference) []page.Block {
+	if len(differences) == 0 {
+		return []page.Block{page.Notice{Title: "Comparable:", Text: "they agree in suite, workload, versions, deployment and machine."}}
+	}
+	table := page.Table{Header: []string{"Field", "A", "B"}}
+	for _, d := range differences {
+		table.Rows = append(table.Rows, []string{d.Field, d.A, d.B})
+	}
+	return []page.Block{page.Notice{Title: "Not comparable:", Text: "these fields differ, or are not known to agree."}, table}
+}

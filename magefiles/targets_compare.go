@@ -1,0 +1,26 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/cli"
+)
+
+// Compare says whether an engine is slower than a base; -bundles=A,B gives the ratios of two bundles instead.
+func Compare(engine, ref, base, baseEngine, gate, bundles, results, resume, flags *string) {
+	argv := []string{"compare"}
+	if bundles != nil {
+		argv = append(argv, strings.Split(*bundles, ",")...)
+	}
+	cli.Mage(cli.Options{
+		"engine": engine, "ref": ref, "base": base, "base-engine": baseEngine, "gate": gate,
+		"results": results, "resume": resume, "flags": flags,
+	}, argv...)
+}
+
+// Bisect finds the commit that made a metric slower.
+func Bisect(engine, good, bad, metric, results, resume, flags *string) {
+	cli.Mage(cli.Options{
+		"engine": engine, "good": good, "bad": bad, "metric": metric, "results": results, "resume": resume, "flags": flags,
+	}, "bisect")
+}
