@@ -103,7 +103,8 @@ func (t Tree) Write(ctx context.Context, dir string) error {
 		if err != nil {
 			return err
 		}
-		// The wrapper hides ReadFrom, which would copy through a small buffer of its own.
+		reserve(out, t.Files[name].Size())
+		// The wrappers hide ReadFrom and WriteTo, which would copy through small buffers of their own.
 		_, err = io.CopyBuffer(struct{ io.Writer }{out}, struct{ io.Reader }{t.Files[name].Open()}, b.want[:])
 		return cmp.Or(err, out.Close())
 	})

@@ -32,10 +32,11 @@ type App struct {
 	Original, Replica string
 }
 
-// Start starts a stand-in with two empty vaults, until the test ends.
+// Start starts a stand-in with two empty vaults, until the test ends. With no
+// node on PATH it skips the test, or fails it if CI is set.
 func Start(t *testing.T, settings Settings) App {
 	t.Helper()
-	if _, err := exec.LookPath("node"); err != nil {
+	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("the stand-in for Obsidian needs node on PATH")
 	}
 	dir := t.TempDir()
