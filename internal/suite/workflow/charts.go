@@ -10,7 +10,7 @@ import (
 // forkAgainstSandbox has a chart for each size, since a sandbox's time grows with it.
 func (r *Result) forkAgainstSandbox() []page.Block {
 	var ratios []float64
-	var charts page.Charts
+	charts := page.Charts{Caption: "Each chart has its own scale."}
 	for _, size := range r.Config.Sizes {
 		bars := page.Bars{Title: page.Plural(size, "document"), Unit: "ms, median", Series: []string{"Fork", "Ready sandbox"}}
 		for _, s := range r.Scenarios {
@@ -51,7 +51,7 @@ func (r *Result) scaling() []page.Block {
 		{"depth", r.Config.Depths, func(c *Cell) *int { return &c.Depth }},
 	}
 	least := Cell{slices.Min(r.Config.Sizes), slices.Min(r.Config.Concurrency), slices.Min(r.Config.Depths)}
-	table := page.Table{Header: []string{"Growth of the median"}}
+	table := page.Table{Figures: !r.Foreign(), Header: []string{"Growth of the median"}}
 	for _, metric := range scaled {
 		table.Rows = append(table.Rows, []string{metric.label})
 	}
@@ -75,7 +75,7 @@ func (r *Result) scaling() []page.Block {
 }
 
 var scaled = []struct{ name, label string }{
-	{Import, "Import"}, {Fork, "Fork"}, {SandboxReady, "Ready sandbox"}, {HeadAfterSnapshot, "Head read"}, {AckToObserved, "Capture lag"},
+	{Fork, "Fork"}, {SandboxReady, "Ready sandbox"}, {Import, "Import"}, {HeadAfterSnapshot, "Head read"}, {AckToObserved, "Capture lag"},
 }
 
 // along lists the measured cells that differ from origin only on one axis, in rising order.
