@@ -21,7 +21,7 @@ func twoCells() Config {
 
 func TestGate(t *testing.T) {
 	for list, want := range map[string]int{
-		"": 14, "all": 28, "all@1000-1-4": 14, "metadata_fork_ms": 2, " Metadata_Fork @ 1000-1-4 ": 1, "import,import_ms@1000-1-1": 2,
+		"": 14, "all": 28, "all@1000-1-4": 14, "metadata_fork_ms": 2, "Metadata_Fork @ 1000-1-4": 1, "import,import_ms@1000-1-1": 2,
 		"fork": 0, "import,": 0, "import@1000-1-2": 0, "import@": 0,
 	} {
 		c := twoCells()

@@ -28,7 +28,9 @@ type Slot struct {
 
 func (s Slot) id() string { return fmt.Sprintf("%s-block-%d", s.Cell.ID(), s.Number) }
 
-func (s Slot) String() string { return fmt.Sprintf("%s, block %d, %s first", s.Cell, s.Number, s.First) }
+func (s Slot) String() string {
+	return fmt.Sprintf("%s, block %d, %s first", s.Cell, s.Number, s.First)
+}
 
 // A Block is one trial of each side, back to back. It is the unit that a run
 // keeps, so a resumed run never pairs trials from different times.
