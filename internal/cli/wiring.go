@@ -5,6 +5,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
+	"github.com/argonbench/argonbench/internal/suite/recovery"
 	"github.com/argonbench/argonbench/internal/suite/sync"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 	"github.com/argonbench/argonbench/pipeline"
@@ -21,6 +22,7 @@ import (
 var kinds = []suite.Kind{
 	workflow.Kind,
 	compare.Kind,
+	recovery.Kind,
 	sync.Kind,
 }
 
@@ -40,6 +42,8 @@ func chain(run *suite.Run, s suite.Suite) []pipeline.Stage {
 func commands() []command {
 	return slices.Concat(
 		workflowCommands(),
+
+		[]command{recoveryCommand()},
 
 		syncCommands(),
 

@@ -1,0 +1,146 @@
+package recovery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+)
+
+var errAccount = errors.New("the log does not hold each write exactly once")
+
+// drain returns once the log holds every write so far. None may be under way.
+func (t *trial) drain(ctx context.Context) error {
+	if err := t.settle(ctx); err != nil {
+		return err
+	}
+	if err := t.subject.Barrier(ctx); err != nil {
+		return fmt.Errorf("the engine did not catch up: %w", err)
+	}
+	return t.ledger.catchUp(ctx)
+}
+
+// check drains, counts every record, and compares every reconstructed value.
+func (t *trial) check(ctx context.Context) error {
+	if err := t.drain(ctx); err != nil {
+		return err
+	}
+	began := t.ledger.now()
+	log, err := t.audit(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := t.subject.Reconstruct(ctx, collection, log.lastLSN)
+	if err != nil {
+		return fmt.Errorf("reconstruct: %w", err)
+	}
+	if want := contentOf(t.Writes); found != want {
+		return fmt.Errorf("the log is whole, but the reconstructed values are wrong: expected %s with digest %s, found %s with digest %s",
+			page.Plural(want.Documents, "document"), want.Digest, page.Count(found.Documents), found.Digest)
+	}
+	t.Checks = append(t.Checks, Check{began, t.ledger.now(), log.records, found.Documents})
+	return nil
+}
+
+func contentOf(writes []Write) (content subject.Content) {
+	for i, w := range writes {
+		if w.owed() > 0 {
+			content.Documents++
+			content.Digest.Add(fixture.ID(i), fixture.Fields(i, int32(i)))
+		}
+	}
+	return content
+}
+
+// settle asks the sandbox what became of each write that was not acknowledged.
+func (t *trial) settle(ctx context.Context) error {
+	for i, w := range t.ledger.copyOfWrites() {
+		if w.LostAck != Unknown {
+			continue
+		}
+		n, err := t.documents().CountDocuments(ctx, bson.M{"_id": fixture.ID(i)})
+		if err != nil {
+			return fmt.Errorf("look for %s in the sandbox: %w", fixture.ID(i), err)
+		}
+		t.ledger.settle(i, []Fate{Dropped, Applied}[n])
+	}
+	return nil
+}
+
+type logTotals struct {
+	records int
+	lastLSN int64
+}
+
+// audit brings t.Writes up to date, counting each one's records in the log itself.
+func (t *trial) audit(ctx context.Context) (totals logTotals, err error) {
+	err = t.settle(ctx)
+	t.Writes = t.ledger.copyOfWrites()
+	if err != nil {
+		return totals, err
+	}
+	var strays []string
+	err = engine.OpenLog(t.run.Mongo.Client, t.sandbox.Metadata).Each(ctx, t.sandbox.Branch, collection, func(r engine.Record) {
+		totals = logTotals{totals.records + 1, max(totals.lastLSN, r.LSN)}
+		if i := fixture.Index(r.DocumentID); i >= 0 && i < len(t.Writes) {
+			t.Writes[i].Records++
+		} else {
+			strays = append(strays, fmt.Sprintf("%q", r.DocumentID))
+		}
+	})
+	if err != nil {
+		return totals, fmt.Errorf("count the log's records: %w", err)
+	}
+	if faults := append(account(t.Writes), enumerate("records of no write", strays)...); len(faults) > 0 {
+		return totals, fmt.Errorf("%w. Of %s:\n    %s", errAccount, page.Plural(len(t.Writes), "write"), strings.Join(faults, "\n    "))
+	}
+	return totals, nil
+}
+
+// account names the writes that have too few records or too many. One with
+// none is lost if capture has gone past it, to a write sent after it was applied.
+func account(writes []Write) []string {
+	var reachedMS float64
+	for _, w := range writes {
+		if w.Records > 0 {
+			reachedMS = w.SentMS
+		}
+	}
+	var lost, behind, doubled, invented []string
+	for i, w := range writes {
+		switch id := fixture.ID(i); {
+		case w.Records == w.owed():
+		case w.owed() == 0:
+			invented = append(invented, id)
+		case w.Records > 1:
+			doubled = append(doubled, fmt.Sprintf("%s (%d records)", id, w.Records))
+		case max(w.SentMS, w.AckedMS) < reachedMS:
+			lost = append(lost, id)
+		default:
+			behind = append(behind, id)
+		}
+	}
+	return slices.Concat(enumerate("lost", lost), enumerate("doubled", doubled),
+		enumerate("never captured", behind), enumerate("logged, but never applied", invented))
+}
+
+// enumerate gives one line, or none for no ids.
+func enumerate(fault string, ids []string) []string {
+	const shown = 8
+	if len(ids) == 0 {
+		return nil
+	}
+	line := fmt.Sprintf("%s %s: %s", page.Count(len(ids)), fault, strings.Join(ids[:min(len(ids), shown)], ", "))
+	if len(ids) > shown {
+		line += fmt.Sprintf(", and %s more", page.Count(len(ids)-shown))
+	}
+	return []string{line}
+}

@@ -1,0 +1,166 @@
+package recovery
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/stats"
+)
+
+// resolutionMS allows for times being cut to the microsecond.
+const resolutionMS = 0.002
+
+// Check implements suite.Result.
+func (r *Result) Check() (problems []string) {
+	if err := r.Config.Validate(); err != nil {
+		return []string{"config: " + err.Error()}
+	}
+	if !r.namesItsSubject() {
+		return []string{"the provenance does not name the subject that the configuration does"}
+	}
+	due := []string{routinePart}
+	if r.Config.Load.wanted() {
+		due = append(due, loadPart)
+	}
+	if !slices.EqualFunc(r.Parts, due, func(p Part, name string) bool { return p.Name == name }) {
+		return []string{fmt.Sprintf("its parts are not %v, which the configuration implies", due)}
+	}
+	if r.Config.Load.Failover && (!r.Environment.Private || r.Environment.Members != 3) {
+		problems = append(problems, "a failover takes a private replica set of three members")
+	}
+	for _, part := range r.Parts {
+		for _, problem := range part.check(r.Config) {
+			problems = append(problems, part.Name+": "+problem)
+		}
+	}
+	return problems
+}
+
+func (r *Result) namesItsSubject() bool {
+	p := r.Provenance
+	if r.Config.released() {
+		return p.Engine == nil && p.Build == nil && slices.Equal(p.Programs, []bundle.Program{r.Config.program()})
+	}
+	return p.Engine != nil && p.Build != nil
+}
+
+// check stops at the first step that finds anything, since the later ones rely on it.
+func (p Part) check(c Config) []string {
+	for _, step := range []func(Config) []string{p.checkWrites, p.checkLength, p.checkOutages, p.checkChecks, p.checkSummaries} {
+		if problems := step(c); len(problems) > 0 {
+			return problems
+		}
+	}
+	return nil
+}
+
+func problemf(format string, args ...any) []string { return []string{fmt.Sprintf(format, args...)} }
+
+func (p Part) checkWrites(c Config) []string {
+	if p.Stop == nil || p.Stop.ExitCode != 0 || p.Stop.EndedMS < p.Stop.AskedMS {
+		return problemf("the engine did not stop with status 0")
+	}
+	var lastSentMS float64
+	for i, w := range p.Writes {
+		switch id := fixture.ID(i); {
+		case w.acknowledged() != (w.LostAck == "") || !slices.Contains([]Fate{"", Applied, Dropped}, w.LostAck):
+			return problemf("%s must be acknowledged, or else known to be applied or dropped", id)
+		case p.Name == loadPart && w.DueMS != c.Load.dueMS(i):
+			return problemf("%s was due at %v ms, and the rate implies %v", id, w.DueMS, c.Load.dueMS(i))
+		case (w.SeenMS > 0) != (w.owed() > 0):
+			return problemf("%s must have been seen if, and only if, it was applied", id)
+		case w.SentMS < lastSentMS || !p.inOrder(w):
+			return problemf("the times of %s are out of order", id)
+		}
+		lastSentMS = w.SentMS
+	}
+	return account(p.Writes)
+}
+
+func (p Part) inOrder(w Write) bool {
+
+	follows := func(ms float64) bool { return ms == 0 || w.SentMS <= ms && ms <= p.Stop.AskedMS }
+	return w.DueMS <= w.SentMS+resolutionMS && follows(w.AckedMS) && follows(w.SeenMS)
+}
+
+func (p Part) checkLength(c Config) []string {
+	switch {
+	case !slices.ContainsFunc(p.Writes, Write.acknowledged):
+		return problemf("no write was acknowledged")
+	case p.Name == routinePart && p.Stop.AskedMS < stats.Milliseconds(seconds(c.Seconds)):
+		return problemf("it lasted %v ms, and the configuration implies %d s", p.Stop.AskedMS, c.Seconds)
+	case p.Name == loadPart && len(p.Writes) < c.Load.writes():
+		return problemf("it has %d writes, and the configuration implies at least %d", len(p.Writes), c.Load.writes())
+	}
+	return nil
+}
+
+func (p Part) checkOutages(c Config) []string {
+	planned := []blow{{cause: HalfwayKill, at: seconds(c.Seconds) / 2}}
+	if p.Name == loadPart {
+		planned = c.Load.schedule()
+	}
+	if !slices.EqualFunc(p.Outages, planned, func(o Outage, b blow) bool { return o.Cause == b.cause && o.PlannedMS == stats.Milliseconds(b.at) }) {
+		return problemf("its outages are not the %d that the configuration and its seed imply", len(planned))
+	}
+	var previousMS float64
+	for i, o := range p.Outages {
+		late := func(w Write) bool { return w.acknowledged() && w.SeenMS > o.RecoveredMS }
+		switch {
+		case !slices.IsSorted([]float64{max(previousMS, o.PlannedMS-resolutionMS), o.BeganMS, o.RestartMS, o.BackMS, o.RecoveredMS, p.Writes[len(p.Writes)-1].SentMS}):
+			return problemf("the times of outage %d are out of order, or no write followed it", i+1)
+		case slices.ContainsFunc(p.sentBefore(o.BackMS), late):
+			return problemf("outage %d is said to have ended before its writes were seen", i+1)
+		case o.Cause == HalfwayKill && !p.verifiedAfter(o):
+			return problemf("the halfway kill lacks its %d writes while down, or the check after them", writesWhileDown)
+		}
+		previousMS = o.RecoveredMS
+	}
+	return nil
+}
+
+func (p Part) verifiedAfter(o Outage) bool {
+	return p.sentDuring(o) == writesWhileDown &&
+		slices.ContainsFunc(p.Checks, func(c Check) bool { return o.BackMS <= c.BeganMS && c.EndedMS <= o.RecoveredMS })
+}
+
+// sentDuring counts the writes that were sent until the engine or a primary was back.
+func (p Part) sentDuring(o Outage) int {
+	return len(p.sentBefore(o.BackMS)) - len(p.sentBefore(o.BeganMS))
+}
+
+func (p Part) checkChecks(Config) []string {
+	var covered, owed int
+	var previousMS float64
+	for i, c := range p.Checks {
+		if !slices.IsSorted([]float64{previousMS, c.BeganMS, c.EndedMS, p.Stop.AskedMS}) {
+			return problemf("the times of check %d are out of order", i+1)
+		}
+		for previousMS = c.EndedMS; covered < len(p.sentBefore(c.BeganMS)); covered++ {
+			owed += p.Writes[covered].owed()
+		}
+		if c.Records != owed || c.Documents != owed {
+			return problemf("check %d found %d records and %d documents, and the writes before it imply %d", i+1, c.Records, c.Documents, owed)
+		}
+	}
+	if covered < len(p.Writes) {
+		return problemf("no check covers its last %d writes", len(p.Writes)-covered)
+	}
+	return nil
+}
+
+func (p Part) checkSummaries(Config) (problems []string) {
+	recomputed := p.summarize()
+	for _, name := range slices.Sorted(maps.Keys(recomputed)) {
+		if stated := p.Summaries[name]; stated != recomputed[name] {
+			problems = append(problems, fmt.Sprintf("the summary of %s is %+v, but its samples give %+v", name, stated, recomputed[name]))
+		}
+	}
+	if len(p.Summaries) > len(recomputed) {
+		problems = append(problems, "it has a summary with no samples")
+	}
+	return problems
+}

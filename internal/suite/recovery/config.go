@@ -1,0 +1,136 @@
+// Package recovery kills an engine that is capturing native writes, and
+// accounts for every one of them.
+//
+// A run has up to two parts, each with a sandbox and a process of its own. The
+// routine is the same whatever the options, so that its figures can be compared
+// between runs. The load follows if -kills, -rate or -failover asks for it.
+package recovery
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"regexp"
+	"time"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+)
+
+// Limits on the options. Every write is kept as a sample, and is read back.
+const (
+	maxSeconds = 6 * 60 * 60
+	maxKills   = 1000
+	minRate    = 0.1
+	maxRate    = 2000
+	maxWrites  = 250_000
+)
+
+// defaultRate is the load's when only -kills or -failover asks for one.
+const defaultRate = 20
+
+var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// Config is the workload.
+type Config struct {
+	Seconds int `json:"duration_seconds"`
+	// Release is zero when the subject is an engine's adapter.
+	Release  subject.Release `json:"release,omitzero"`
+	Load     Load            `json:"load,omitzero"`
+	Patience time.Duration   `json:"patience_ns"`
+	Timeout  time.Duration   `json:"timeout_ns,omitempty"`
+}
+
+// Load describes the second part; zero if there is none.
+type Load struct {
+	Seconds  int     `json:"seconds"`
+	Rate     float64 `json:"writes_per_second"`
+	Kills    int     `json:"kills"`
+	Seed     uint64  `json:"seed"`
+	Failover bool    `json:"failover"`
+}
+
+// Flags declares the workload's flags, less the release's.
+func (c *Config) Flags(flags *flag.FlagSet) {
+	flags.IntVar(&c.Seconds, "duration-seconds", 600, "how long the routine lasts")
+	flags.IntVar(&c.Load.Kills, "kills", 0, "add a load, and kill the engine this many times in the midst of it")
+	flags.Float64Var(&c.Load.Rate, "rate", 0, fmt.Sprintf("add a load of this many `writes` a second, in an open loop (%d if only -kills or -failover is given)", defaultRate))
+	flags.BoolVar(&c.Load.Failover, "failover", false, "add a load on a private three-member replica set, whose primary steps down halfway")
+	flags.IntVar(&c.Load.Seconds, "load-seconds", 0, "how long the load lasts, after the routine (default: as -duration-seconds)")
+	flags.Uint64Var(&c.Load.Seed, "seed", 0, "chooses the moments of the kills (default: a new one, which is recorded)")
+	flags.DurationVar(&c.Patience, "patience", time.Minute, "how long the engine may take to capture a write, or to stop")
+	flags.DurationVar(&c.Timeout, "timeout", 0, "deadline for the whole run (default: follows from the durations)")
+}
+
+// Complete fills in the defaults that depend on other flags.
+func (c *Config) Complete(seed uint64) error {
+	load := &c.Load
+	if load.Kills == 0 && load.Seed != 0 {
+		return errors.New("-seed chooses the moments of -kills, which is not given")
+	}
+	if load.Kills == 0 && load.Rate == 0 && !load.Failover {
+		if load.Seconds != 0 {
+			return errors.New("-load-seconds needs a load: -kills, -rate or -failover")
+		}
+		return nil
+	}
+	load.Seconds, load.Rate = cmp.Or(load.Seconds, c.Seconds), cmp.Or(load.Rate, defaultRate)
+	if load.Kills != 0 {
+		load.Seed = cmp.Or(load.Seed, seed)
+	}
+	return nil
+}
+
+// Validate names the first flag whose value cannot be run.
+func (c Config) Validate() error {
+	switch {
+	case c.Patience <= 0 || c.Patience > time.Hour:
+		return errors.New("-patience must be above zero, and an hour at most")
+	case c.Timeout < 0:
+		return errors.New("-timeout must be above zero")
+	case c.released() && (!semver.IsValid("v"+c.Release.Version) || semver.Canonical("v"+c.Release.Version) == "v"+c.Release.Version+".0"):
+		return fmt.Errorf("-version is %q, and must be the binary's whole version, such as 2.1.2", c.Release.Version)
+	case c.released() && !sha256Pattern.MatchString(c.Release.SHA256):
+		return fmt.Errorf("-sha256 is %q, and must be 64 hexadecimal digits", c.Release.SHA256)
+	}
+	return cmp.Or(within("duration-seconds", c.Seconds, 1, maxSeconds), c.Load.validate())
+}
+
+func (l Load) validate() error {
+	if !l.wanted() {
+		return nil
+	}
+	err := cmp.Or(within("load-seconds", l.Seconds, 1, maxSeconds), within("kills", l.Kills, 0, maxKills), within("rate", l.Rate, minRate, maxRate))
+	if err == nil && l.writes() > maxWrites {
+		return fmt.Errorf("the load would make %s, and the limit is %s: lower -rate or -load-seconds", page.Plural(l.writes(), "write"), page.Count(maxWrites))
+	}
+	return err
+}
+
+func within[N int | float64](name string, value, least, most N) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("-%s is %v, and must be from %v to %v", name, value, least, most)
+}
+
+func (c Config) released() bool { return c.Release != subject.Release{} }
+func (l Load) wanted() bool     { return l != Load{} }
+
+// writes is the least that the load makes. It goes on while an outage is due.
+func (l Load) writes() int { return int(math.Ceil(l.Rate * float64(l.Seconds))) }
+
+// dueMS is the intended start of write i.
+func (l Load) dueMS(i int) float64 { return math.Round(float64(i)*1e6/l.Rate) / 1e3 }
+
+func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
+
+// deadline leaves time for the build, for each outage, and for reading every write back.
+func (c Config) deadline() time.Duration {
+	const setUp = 20 * time.Minute
+	return cmp.Or(c.Timeout, setUp+2*seconds(c.Seconds+c.Load.Seconds)+time.Duration(2*c.Load.Kills+6)*c.Patience)
+}

@@ -1,0 +1,112 @@
+package recovery
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/suite/workflow"
+)
+
+// healthCycle is how often Argon runs its health checks, which a stop must also end.
+const healthCycle = 30 * time.Second
+
+// Document implements suite.Result.
+func (r *Result) Document() page.Document {
+	document := page.Document{
+		Title: "Argon recovery benchmark",
+		Lead:  slices.Concat([]page.Block{r.subjectNotice(), r.verdict()}, r.healthWarning(), []page.Block{r.glance()}),
+		Body:  r.routineSection(),
+	}
+	if r.Provenance.Engine.IsBaseline() {
+		document.Title = "Baseline recovery benchmark"
+	}
+	if load := r.Config.Load; load.wanted() {
+		part := r.Parts[1]
+		document.Body = slices.Concat(document.Body, part.lagSection(load), part.killSection(load), part.failoverSection())
+	}
+	document.Body = slices.Concat(document.Body, r.definitions(), cautions())
+	return document
+}
+
+func (r *Result) subjectNotice() page.Notice {
+	if !r.Config.released() {
+		return workflow.SubjectNotice(r.Provenance.Engine)
+	}
+	return page.Notice{
+		Title: "This report measured " + r.subject() + ", over its REST API.",
+		Text:  "That is the version it gives itself, and its SHA-256 is " + r.Config.Release.SHA256 + ".",
+	}
+}
+
+func (r *Result) verdict() page.Notice {
+	return page.Notice{
+		Tone: page.Good, Title: "No write was lost or doubled.",
+		Text: fmt.Sprintf("It covers a %s, with MongoDB %s. This shows recovery of the process, "+
+			"not survival of lost storage, and is no promise of availability.", r.Outline().Scope, r.Environment.MongoVersion),
+	}
+}
+
+func (r *Result) healthWarning() []page.Block {
+	uptime := r.Parts[0].lastUptimeMS()
+	if uptime > stats.Milliseconds(healthCycle) {
+		return nil
+	}
+	return []page.Block{page.Notice{
+		Tone: page.Warning, Title: "The health checks had no time to cycle.",
+		Text: fmt.Sprintf("Argon runs them every %s, and the routine's engine had been up for %s s when asked to stop. "+
+			"A stop that hangs only after them would have gone unseen.", healthCycle, inSeconds(uptime)),
+	}}
+}
+
+func (r *Result) glance() page.Table {
+	table := page.Table{Figures: true, Header: []string{"Part", "Figure", "Value"}}
+	add := func(part, figure, value string) { table.Rows = append(table.Rows, []string{part, figure, value}) }
+	routine := r.Parts[0]
+	add("Routine", "Writes", page.Count(len(routine.Writes)))
+	add("Routine", "Full checks passed", page.Count(len(routine.Checks)))
+	add("Routine", "Restart to verified, ms", page.Short(routine.Outages[0].recoveryMS()))
+	add("Routine", "Graceful stop, ms", page.Short(routine.Stop.EndedMS-routine.Stop.AskedMS))
+	for _, load := range r.Parts[1:] {
+		lag := load.Summaries[OpenLoopLag]
+		add("Open loop", "Writes", page.Count(len(load.Writes)))
+		add("Open loop", "Median lag, ms", page.Short(lag.P50))
+		add("Open loop", "Longest lag, ms", page.Short(lag.Max))
+		if kills, ok := load.Summaries[killRecovery]; ok {
+			add("Kills", "Survived", page.Count(kills.N))
+			add("Kills", "Longest restart to caught up, ms", page.Short(kills.Max))
+		}
+		for _, o := range load.outagesOf(Failover) {
+			add("Failover", "Step-down to caught up, ms", page.Short(o.recoveryMS()))
+		}
+	}
+	return table
+}
+
+func (r *Result) definitions() []page.Block {
+	table := page.Table{Header: []string{"Operation", "What is timed"}}
+	for _, m := range metrics {
+		if slices.ContainsFunc(r.Parts, func(p Part) bool { return p.Summaries[m.name].N > 0 }) {
+			table.Rows = append(table.Rows, []string{m.name, m.meaning})
+		}
+	}
+	return []page.Block{page.Heading("What is timed"), table}
+}
+
+func cautions() []page.Block {
+	return []page.Block{page.Heading("How to read these figures"), page.List{
+		"Each write inserts a document of its own, with majority concern. The suite counts each one's records in the engine's log itself, " +
+			"so a loss and a duplicate cannot cancel. Updates and deletes are not tried.",
+		"A write whose acknowledgement was lost must have one record if the sandbox holds it, and otherwise none. It gives no timing sample.",
+		fmt.Sprintf("Lag includes polling: a query, every %s. Background load on the host is neither controlled nor recorded.", pollEvery),
+		"Percentiles are nearest rank, and no sample is dropped. † marks a percentile that n cannot bound. " +
+			"Writes that wait out the same outage are not independent, so an unmarked tail may still rest on a few events.",
+		"Closed-loop lag and open-loop lag are different things: a closed loop waits for the engine, and so hides its stalls.",
+		"Runs on a host and runs in a container are not comparable.",
+	}}
+}
+
+func inSeconds(ms float64) string { return fmt.Sprintf("%.3f", ms/1e3) }
+func inMS(ms float64) string      { return fmt.Sprintf("%.3f", ms) }

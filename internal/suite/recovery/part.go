@@ -1,0 +1,138 @@
+package recovery
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/argonbench/argonbench/internal/stats"
+)
+
+// The names of the parts.
+const (
+	routinePart = "routine"
+	loadPart    = "load"
+)
+
+// A Part is the record of the routine or of the load. Every time in it is in
+// milliseconds since its sandbox was ready.
+type Part struct {
+	Name string `json:"name"`
+	// Summaries are derived from the rest, by metric.
+	Summaries map[string]stats.Summary `json:"summaries"`
+	Stop      *Stop                    `json:"stop"`
+	Outages   []Outage                 `json:"outages"`
+	Checks    []Check                  `json:"checks"`
+	// Writes[i] inserted the fixture's document i, with i as its qty.
+	Writes []Write `json:"writes"`
+}
+
+// A Write is the account of one insert.
+type Write struct {
+	DueMS   float64 `json:"due_ms"`
+	SentMS  float64 `json:"sent_ms"`
+	AckedMS float64 `json:"acked_ms,omitempty"`
+	// SeenMS is when polling first saw its committed record.
+	SeenMS float64 `json:"seen_ms,omitempty"`
+	// Records is how many the log held of it in the end.
+	Records int  `json:"records"`
+	LostAck Fate `json:"lost_ack,omitempty"`
+}
+
+// A Fate is what became of a write whose acknowledgement was lost. The sandbox
+// decides it, and the log must then agree.
+type Fate string
+
+// The fates.
+const (
+	Unknown Fate = "unknown"
+	Applied Fate = "applied"
+	Dropped Fate = "dropped"
+)
+
+func (w Write) acknowledged() bool { return w.AckedMS > 0 }
+
+// owed is how many records the log must hold of the write.
+func (w Write) owed() int {
+	if w.acknowledged() || w.LostAck == Applied {
+		return 1
+	}
+	return 0
+}
+
+// A Check is one comparison of the whole log and the whole reconstructed
+// collection with the writes so far. Only one that passed is recorded.
+type Check struct {
+	BeganMS   float64 `json:"began_ms"`
+	EndedMS   float64 `json:"ended_ms"`
+	Records   int     `json:"records"`
+	Documents int     `json:"documents"`
+}
+
+// A Cause is what an outage was.
+type Cause string
+
+// The causes.
+const (
+	HalfwayKill  Cause = "halfway kill"
+	KillAtRecord Cause = "kill as a record appeared"
+	KillAtWrite  Cause = "kill just after a write was sent"
+	Failover     Cause = "failover"
+)
+
+// An Outage is a kill or a failover.
+type Outage struct {
+	Cause     Cause   `json:"cause"`
+	PlannedMS float64 `json:"planned_ms"`
+	BeganMS   float64 `json:"began_ms"`
+	// RestartMS is when the engine was started again; for a failover, BeganMS.
+	RestartMS float64 `json:"restart_ms"`
+	// BackMS is when the engine, or a new primary, answered.
+	BackMS float64 `json:"back_ms"`
+	// RecoveredMS is when every write sent before BackMS had been seen. After the
+	// halfway kill, a full check had passed too.
+	RecoveredMS float64 `json:"recovered_ms"`
+}
+
+func (o Outage) recoveryMS() float64 { return o.RecoveredMS - o.RestartMS }
+
+// A Stop is the request to stop, by SIGINT, that ends a part.
+type Stop struct {
+	AskedMS float64 `json:"asked_ms"`
+	EndedMS float64 `json:"ended_ms"`
+	// ExitCode is -1 if a signal ended the process.
+	ExitCode int `json:"exit_code"`
+}
+
+// sentBefore returns the writes that were sent before a moment.
+func (p Part) sentBefore(ms float64) []Write {
+	return p.Writes[:sort.Search(len(p.Writes), func(i int) bool { return p.Writes[i].SentMS >= ms })]
+}
+
+// disturbed reports whether an outage overlapped the write's way to the log.
+func (p Part) disturbed(w Write) bool {
+	next := sort.Search(len(p.Outages), func(i int) bool { return p.Outages[i].RecoveredMS >= w.DueMS })
+	return next < len(p.Outages) && p.Outages[next].BeganMS <= w.SeenMS
+}
+
+func (p Part) outagesOf(causes ...Cause) []Outage {
+	return slices.DeleteFunc(slices.Clone(p.Outages), func(o Outage) bool { return !slices.Contains(causes, o.Cause) })
+}
+
+func (p Part) kills() []Outage { return p.outagesOf(HalfwayKill, KillAtRecord, KillAtWrite) }
+
+// lastUptimeMS is how long the process had been up when it was asked to stop.
+func (p Part) lastUptimeMS() float64 {
+	if kills := p.kills(); len(kills) > 0 {
+		return p.Stop.AskedMS - kills[len(kills)-1].BackMS
+	}
+	return p.Stop.AskedMS
+}
+
+func count(writes []Write, holds func(Write) bool) (n int) {
+	for _, w := range writes {
+		if holds(w) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,56 @@
+package subject
+
+import (
+	"context"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/proc"
+)
+
+// An Adapter is an engine built from source.
+type Adapter struct {
+	Setting
+	// Source is the database that its main branch is imported from.
+	Source string
+
+	process *engine.Process
+	branch  string
+}
+
+// Start implements Subject.
+func (a *Adapter) Start(ctx context.Context) (_ *proc.Process, _ Sandbox, err error) {
+	a.process, err = engine.Start(ctx, engine.Options{Binary: a.Binary, URI: a.Mongo.URI, Metadata: a.Metadata, Log: a.Log, Patience: a.Patience})
+	if err != nil {
+		return nil, Sandbox{}, err
+	}
+	if err := a.capture(ctx); err != nil {
+		a.process.Kill()
+		return nil, Sandbox{}, err
+	}
+	return a.process.Process, Sandbox{a.branch, a.Metadata}, nil
+}
+
+func (a *Adapter) capture(ctx context.Context) error {
+	if a.branch != "" {
+		return a.process.StartCapture(ctx, a.branch)
+	}
+	main, _, err := a.process.Import(ctx, a.Source)
+	if err == nil {
+		a.branch, _, err = a.process.Sandbox(ctx, main, name)
+	}
+	return err
+}
+
+// Barrier implements Subject.
+func (a *Adapter) Barrier(ctx context.Context) error {
+	_, err := a.process.Barrier(ctx, a.branch)
+	return err
+}
+
+// Reconstruct implements Subject. It reads at the head, which the barrier must have moved.
+func (a *Adapter) Reconstruct(ctx context.Context, collection string, _ int64) (content Content, err error) {
+	if content.Documents, _, err = a.process.Read(ctx, a.branch, collection, 0, true); err == nil {
+		content.Digest, err = a.process.DigestKept(ctx)
+	}
+	return content, err
+}
