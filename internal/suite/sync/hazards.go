@@ -3,10 +3,15 @@ package sync
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/argonbench/argonbench/internal/hazard"
 	"github.com/argonbench/argonbench/internal/vault"
 )
+
+// hazardTimeout is ample for a few notes. A tool may hang in every hazard, and
+// -timeout is sized for the whole vault.
+const hazardTimeout = 5 * time.Minute
 
 // tryHazards gives each hazard a pair of its own. They are not timed, so the
 // network is not slowed.
@@ -33,6 +38,8 @@ type hazardPair struct{ *pair }
 func (p hazardPair) Dir(side vault.Side) string { return p.dirs[side] }
 
 func (p hazardPair) Sync(ctx context.Context, side vault.Side) (int64, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, hazardTimeout, errors.New("stopped after "+hazardTimeout.String()))
+	defer cancel()
 	_, err := p.sync(ctx, side, 0)
 	if t := p.remote.traffic(); t != nil {
 		return t.Uploaded + t.Downloaded, err

@@ -66,7 +66,7 @@ func (r *Result) errors() []page.Block {
 			"The standard's validator compares names, sizes only the eight files that the cases write to, and reads none.")}
 	for _, t := range r.Tools {
 		for i, round := range t.Rounds {
-			blocks = append(blocks, r.roundErrors(t.label(i), round)...)
+			blocks = append(blocks, roundErrors(t.label(i), round)...)
 		}
 	}
 	return blocks
@@ -79,7 +79,7 @@ func (t ToolResult) label(round int) string {
 	return fmt.Sprintf("%s, round %d", t.Name, round+1)
 }
 
-func (r *Result) roundErrors(label string, round Round) []page.Block {
+func roundErrors(label string, round Round) []page.Block {
 	first := slices.IndexFunc(round.Steps, func(s Step) bool { return s.Errors.Strict > 0 })
 	if first < 0 && round.Figures.Errors.Strict == 0 {
 		return []page.Block{page.Notice{Tone: page.Good, Title: label + ":", Text: "no errors at the end, or after any step."}}
