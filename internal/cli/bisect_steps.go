@@ -97,7 +97,7 @@ func (s *search) measure(ctx context.Context, step *bisect.Step) error {
 		err = s.compare(ctx, step.Commit, lastStage)
 	}
 	switch {
-	case errors.Is(err, suite.ErrNoBuild) && ctx.Err() == nil:
+	case errors.Is(err, suite.ErrNoBuild):
 		step.BuildError = s.scrubber.Portable(err.Error())
 	case err != nil:
 		return fmt.Errorf("commit %.12s: %w", s.Commits[step.Commit].Hash, err)

@@ -18,10 +18,7 @@ func (a *app) compareBundles(ctx context.Context, dirA, dirB string) error {
 		return err
 	}
 	before, after := first.Result.Outline(), second.Result.Outline()
-	about := page.Facts{
-		{Name: "A", Value: fmt.Sprintf("%s: %s; %s", dirA, before.Subject, before.Scope)},
-		{Name: "B", Value: fmt.Sprintf("%s: %s; %s", dirB, after.Subject, after.Scope)},
-	}
+	about := append(introduce("A", dirA, first), introduce("B", dirB, second)...)
 	blocks := append([]page.Block{about}, comparability(compare.Differences(first.Raw, second.Raw))...)
 	ratios := render.SideBySide("A", "B", before.Figures, after.Figures)
 	if len(ratios.Rows) == 0 {
@@ -32,6 +29,16 @@ func (a *app) compareBundles(ctx context.Context, dirA, dirB string) error {
 		"Each ratio is B's median over A's, for the cases that both hold. Runs at different times give no verdict: "+
 			"for one, use compare -engine PATH -base REV."))))
 	return nil
+}
+
+// introduce says what a verified bundle measured, and what could not be checked in it.
+func introduce(name, dir string, findings *verify.Findings) page.Facts {
+	outline := findings.Result.Outline()
+	facts := page.Facts{{Name: name, Value: fmt.Sprintf("%s: %s; %s", dir, outline.Subject, outline.Scope)}}
+	for _, unchecked := range findings.Unchecked {
+		facts = append(facts, page.Fact{Name: "Not checked in " + name, Value: unchecked})
+	}
+	return facts
 }
 
 func comparability(differences []compare.Difference) []page.Block {

@@ -63,9 +63,9 @@ func sizes(blocks []Block, size func(workflow.Storage) int64) []string {
 
 func (r *Result) blocksInOrder() []page.Block {
 	gated := pairSet(r.Config.Gate)
-	return r.perCell("The blocks in order", "Each trial's median. Drift of the host moves both sides together; a real difference keeps them apart.",
+	return r.perCell("The blocks in order", "Drift of the host moves both sides together; a real difference keeps them apart.",
 		func(blocks []Block) []page.Block {
-			charts := page.Charts{Caption: "One point for each trial."}
+			charts := page.Charts{Caption: "Each point is one trial's median."}
 			for _, metric := range workflow.Metrics {
 				charts.Charts = append(charts.Charts, trialChart(blocks, metric.Name))
 			}

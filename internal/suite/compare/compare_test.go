@@ -84,10 +84,10 @@ func TestVerdictsAndExitCodes(t *testing.T) {
 		verdict paired.Verdict
 		code    int
 	}{
-		"metadata_fork_ms at 1,000 documents, 1 worker, depth 4 by 20.0%": {judged(t, 10, "all", slow), paired.Regressed, 3},
-		"No gated metric regressed":                                       {judged(t, 10, "", slow), paired.Passed, 0},
-		"about -blocks 26":                                                {judged(t, 10, "all", erratic), paired.Inconclusive, 4},
-		"not a pass":                                                      {judged(t, 9, "", slow), paired.NoVerdict, 4},
+		"metadata_fork_ms (1,000 documents, 1 worker, depth 4) by 20.0%": {judged(t, 10, "all", slow), paired.Regressed, 3},
+		"No gated metric regressed":                                      {judged(t, 10, "", slow), paired.Passed, 0},
+		"about -blocks 26":                                               {judged(t, 10, "all", erratic), paired.Inconclusive, 4},
+		"not a pass":                                                     {judged(t, 9, "", slow), paired.NoVerdict, 4},
 	} {
 		text := page.Text([]page.Block{c.result.verdict()})
 		if code := c.result.Outline().ExitCode; c.result.Verdict != c.verdict || code != c.code || !strings.Contains(text, says) {

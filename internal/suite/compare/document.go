@@ -53,7 +53,7 @@ func Advice(undecided []Finding) string {
 	most := 0
 	for _, f := range undecided {
 		if f.BlocksNeeded == 0 {
-			return fmt.Sprintf("At this spread even %s blocks would not decide: use a quieter host, or more samples.", page.Count(paired.MostBlocks))
+			return fmt.Sprintf("At this spread even %d blocks would not decide %s: use a quieter host, or more samples.", paired.MostBlocks, f.Metric)
 		}
 		most = max(most, f.BlocksNeeded)
 	}
@@ -74,14 +74,14 @@ func (r *Result) listed(findings []Finding, detail func(Finding) string) string 
 	for _, f := range findings[:min(len(findings), most)] {
 		name := f.Metric
 		if r.severalCells() {
-			name += " at " + f.Cell.String()
+			name += " (" + f.Cell.String() + ")"
 		}
 		names = append(names, name+detail(f))
 	}
 	if len(findings) > most {
 		names = append(names, fmt.Sprintf("and %d more", len(findings)-most))
 	}
-	return strings.Join(names, "; ")
+	return strings.Join(names, ", ")
 }
 
 func (r *Result) severalCells() bool { return len(r.Blocks) > r.Config.Blocks }

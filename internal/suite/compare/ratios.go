@@ -41,7 +41,7 @@ func (r *Result) forestPlots(findings []Finding) page.Charts {
 
 // Limits are a rule's two sizes, for a forest plot.
 func Limits(rule paired.Rule) []page.Mark {
-	return []page.Mark{{X: rule.Regress, Label: "least regression"}, {X: rule.Pass, Label: "a pass ends below"}}
+	return []page.Mark{{X: rule.Regress, Label: "least regression"}, {X: rule.Pass, Label: "limit of a pass"}}
 }
 
 func (r *Result) ratioTable(findings []Finding) page.Table {
@@ -70,6 +70,8 @@ func (f Finding) verdictText() string {
 		return "not gated"
 	case f.BlocksNeeded > 0:
 		return fmt.Sprintf("%s, needs about %d blocks", f.Verdict, f.BlocksNeeded)
+	case f.Verdict == paired.Inconclusive:
+		return fmt.Sprintf("%s, needs over %d blocks", f.Verdict, paired.MostBlocks)
 	}
 	return string(f.Verdict)
 }
