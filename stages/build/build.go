@@ -59,6 +59,9 @@ func buildEngine(ctx context.Context, run *suite.Run, side bundle.Side) error {
 		run.Progress.Logf("build     %s", engine.Label())
 		err = target.module.Build(ctx, target.pkg, run.Adapter(side))
 	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx) // which is not the engine's fault
+	}
 	if err != nil {
 		return fmt.Errorf("%w at %s: %w", suite.ErrNoBuild, engine.Revision(), err)
 	}
