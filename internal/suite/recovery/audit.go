@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
 
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/fixture"
@@ -61,16 +63,21 @@ func contentOf(writes []Write) (content subject.Content) {
 }
 
 // settle asks the sandbox what became of each write that was not acknowledged.
+// A majority read would miss one that is still on its way to a majority.
 func (t *trial) settle(ctx context.Context) error {
+	sandbox := t.documents().Clone(options.Collection().SetReadConcern(readconcern.Linearizable()))
 	for i, w := range t.ledger.copyOfWrites() {
 		if w.LostAck != Unknown {
 			continue
 		}
-		n, err := t.documents().CountDocuments(ctx, bson.M{"_id": fixture.ID(i)})
-		if err != nil {
+		switch err := sandbox.FindOne(ctx, bson.M{"_id": fixture.ID(i)}).Err(); {
+		case err == nil:
+			t.ledger.settle(i, Applied)
+		case errors.Is(err, mongo.ErrNoDocuments):
+			t.ledger.settle(i, Dropped)
+		default:
 			return fmt.Errorf("look for %s in the sandbox: %w", fixture.ID(i), err)
 		}
-		t.ledger.settle(i, []Fate{Dropped, Applied}[n])
 	}
 	return nil
 }
@@ -99,48 +106,12 @@ func (t *trial) audit(ctx context.Context) (totals logTotals, err error) {
 	if err != nil {
 		return totals, fmt.Errorf("count the log's records: %w", err)
 	}
-	if faults := append(account(t.Writes), enumerate("records of no write", strays)...); len(faults) > 0 {
+	faults := account(t.Writes)
+	if len(strays) > 0 {
+		faults = append(faults, fmt.Sprintf("%s of no write: %s", page.Plural(len(strays), "record"), abridge(strays)))
+	}
+	if len(faults) > 0 {
 		return totals, fmt.Errorf("%w. Of %s:\n    %s", errAccount, page.Plural(len(t.Writes), "write"), strings.Join(faults, "\n    "))
 	}
 	return totals, nil
-}
-
-// account names the writes that have too few records or too many. One with
-// none is lost if capture has gone past it, to a write sent after it was applied.
-func account(writes []Write) []string {
-	var reachedMS float64
-	for _, w := range writes {
-		if w.Records > 0 {
-			reachedMS = w.SentMS
-		}
-	}
-	var lost, behind, doubled, invented []string
-	for i, w := range writes {
-		switch id := fixture.ID(i); {
-		case w.Records == w.owed():
-		case w.owed() == 0:
-			invented = append(invented, id)
-		case w.Records > 1:
-			doubled = append(doubled, fmt.Sprintf("%s (%d records)", id, w.Records))
-		case max(w.SentMS, w.AckedMS) < reachedMS:
-			lost = append(lost, id)
-		default:
-			behind = append(behind, id)
-		}
-	}
-	return slices.Concat(enumerate("lost", lost), enumerate("doubled", doubled),
-		enumerate("never captured", behind), enumerate("logged, but never applied", invented))
-}
-
-// enumerate gives one line, or none for no ids.
-func enumerate(fault string, ids []string) []string {
-	const shown = 8
-	if len(ids) == 0 {
-		return nil
-	}
-	line := fmt.Sprintf("%s %s: %s", page.Count(len(ids)), fault, strings.Join(ids[:min(len(ids), shown)], ", "))
-	if len(ids) > shown {
-		line += fmt.Sprintf(", and %s more", page.Count(len(ids)-shown))
-	}
-	return []string{line}
 }

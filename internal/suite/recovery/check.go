@@ -81,7 +81,6 @@ func (p Part) checkWrites(c Config) []string {
 }
 
 func (p Part) inOrder(w Write) bool {
-
 	follows := func(ms float64) bool { return ms == 0 || w.SentMS <= ms && ms <= p.Stop.AskedMS }
 	return w.DueMS <= w.SentMS+resolutionMS && follows(w.AckedMS) && follows(w.SeenMS)
 }

@@ -56,8 +56,8 @@ func (r *Result) healthWarning() []page.Block {
 	}
 	return []page.Block{page.Notice{
 		Tone: page.Warning, Title: "The health checks had no time to cycle.",
-		Text: fmt.Sprintf("Argon runs them every %s, and the routine's engine had been up for %s s when asked to stop. "+
-			"A stop that hangs only after them would have gone unseen.", healthCycle, inSeconds(uptime)),
+		Text: fmt.Sprintf("Argon runs them every %.0f s, and the routine's engine had been up for %s s when asked to stop. "+
+			"A stop that hangs only after them would have gone unseen.", healthCycle.Seconds(), inSeconds(uptime)),
 	}}
 }
 
@@ -100,7 +100,7 @@ func cautions() []page.Block {
 		"Each write inserts a document of its own, with majority concern. The suite counts each one's records in the engine's log itself, " +
 			"so a loss and a duplicate cannot cancel. Updates and deletes are not tried.",
 		"A write whose acknowledgement was lost must have one record if the sandbox holds it, and otherwise none. It gives no timing sample.",
-		fmt.Sprintf("Lag includes polling: a query, every %s. Background load on the host is neither controlled nor recorded.", pollEvery),
+		fmt.Sprintf("Lag includes polling: a query, every %d ms. Background load on the host is neither controlled nor recorded.", pollEvery.Milliseconds()),
 		"Percentiles are nearest rank, and no sample is dropped. † marks a percentile that n cannot bound. " +
 			"Writes that wait out the same outage are not independent, so an unmarked tail may still rest on a few events.",
 		"Closed-loop lag and open-loop lag are different things: a closed loop waits for the engine, and so hides its stalls.",

@@ -16,8 +16,8 @@ func (r *Result) routineSection() []page.Block {
 	}
 	return []page.Block{
 		page.Heading("Routine"),
-		page.Paragraph(fmt.Sprintf("One writer makes a write at most every %s, %s, and waits for the record. A full check counts every record "+
-			"and compares every reconstructed value. Halfway the idle engine got SIGKILL, and recovery ends with such a check.", routinePace, barrier)),
+		page.Paragraph(fmt.Sprintf("One writer makes a write at most every %d ms, %s, and waits for the record. A full check counts every record "+
+			"and compares every reconstructed value. Halfway the idle engine got SIGKILL, and recovery ends with such a check.", routinePace.Milliseconds(), barrier)),
 		p.accountTable(), p.outageTable("Restart to verified ms", p.Outages),
 		p.timingTable(func(string) bool { return true }), p.lagChart("Closed-loop lag"),
 	}
