@@ -1,0 +1,112 @@
+// Command standin is a stand-in for an Argon release binary, and is not Argon.
+// It serves the routes that the recovery suite uses, over the baseline engine.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"strconv"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+
+	"github.com/argonbench/argonbench/internal/engine/baseline"
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+)
+
+// pageLimit is far below Argon's, so that a short run needs several pages.
+const pageLimit = 7
+
+var ctx = context.Background()
+
+type console struct {
+	engine   protocol.Engine
+	metadata *mongo.Database
+}
+
+func main() {
+	if os.Args[1] == "--version" {
+		fmt.Println("argon version 2.1.2 (a stand-in)")
+		return
+	}
+	host, port := flag.String("host", "", ""), flag.String("port", "", "")
+	flag.Bool("no-browser", false, "")
+	must(0, flag.CommandLine.Parse(os.Args[2:]))
+	if os.Getenv("ARGON_API_TOKEN") != "" {
+		log.Fatal("the user's environment reached the binary")
+	}
+	stopped, _ := signal.NotifyContext(ctx, os.Interrupt)
+	uri, metadata := os.Getenv("MONGODB_URI"), os.Getenv("ARGON_METADATA_DB")
+	log.Println("stand-in connecting to", uri)
+	c := console{must(baseline.Open(ctx, uri, metadata)), must(mongo.Connect(options.Client().ApplyURI(uri))).Database(metadata)}
+	if id := c.sandbox(); id != "" {
+		must(0, c.engine.StartCapture(ctx, id))
+	}
+	go http.Serve(must(net.Listen("tcp", net.JoinHostPort(*host, *port))), c.routes())
+	<-stopped.Done()
+	must(0, c.engine.Close(ctx))
+}
+
+func (c console) routes() http.Handler {
+	mux := http.NewServeMux()
+	const branch = "GET /api/v1/projects/{project}/branches/{branch}"
+	for pattern, answer := range map[string]func(*http.Request) any{
+		"GET /health":                               func(*http.Request) any { return nil },
+		"POST /api/v1/projects":                     func(*http.Request) any { return must("", c.engine.Import(ctx, "argonbench_absent")) },
+		"POST /api/v1/projects/{project}/sandboxes": c.makeSandbox,
+		branch:                        c.describe,
+		branch + "/diff":              func(*http.Request) any { return must("", c.engine.Barrier(ctx, c.sandbox())) },
+		branch + "/time-travel/query": c.query,
+	} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { must(0, json.NewEncoder(w).Encode(answer(r))) })
+	}
+	return mux
+}
+
+// sandbox returns the id of the only one, or "".
+func (c console) sandbox() string {
+	var branch struct {
+		ID string `bson:"_id"`
+	}
+	_ = c.metadata.Collection(protocol.BranchCollection).FindOne(ctx, bson.M{"parent_id": bson.M{"$exists": true}}).Decode(&branch)
+	return branch.ID
+}
+
+func (c console) makeSandbox(r *http.Request) any {
+	var request struct{ Name string }
+	must(0, json.NewDecoder(r.Body).Decode(&request))
+	id := must(c.engine.Checkout(ctx, must(c.engine.Main(ctx)), request.Name))
+	return must(bson.M{"branch": request.Name}, c.engine.StartCapture(ctx, id))
+}
+
+func (c console) describe(*http.Request) any {
+	id := c.sandbox()
+	return bson.M{"branch": bson.M{"id": id, "head_lsn": must(c.engine.Load(ctx, id)).Head, "physical_db": protocol.SandboxDatabase(id)}}
+}
+
+func (c console) query(r *http.Request) any {
+	id, collection := c.sandbox(), r.FormValue("collection")
+	var names []string
+	must(0, c.metadata.Collection(protocol.LogCollection).Distinct(ctx, "document_id", bson.M{"branch_id": id, "collection": collection}).Decode(&names))
+	branch, skip := must(c.engine.Load(ctx, id)), must(strconv.Atoi(r.FormValue("skip")))
+	var documents []map[string]any
+	for _, name := range names[skip:min(skip+pageLimit, len(names))] {
+		documents = append(documents, must(branch.Document(collection, name)))
+	}
+	return bson.M{"lsn": branch.Head, "total": len(names), "documents": documents}
+}
+
+func must[Value any](value Value, err error) Value {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
