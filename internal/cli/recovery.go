@@ -121,7 +121,7 @@ func listedChecksum(path, name string) (string, error) {
 	if len(listing) > maxChecksumsBytes {
 		return "", fmt.Errorf("%s is larger than the limit of 1 MiB", path)
 	}
-	sum, err := install.Checksum(string(listing), name)
+	sum, err := install.Checksum(strings.ReplaceAll(string(listing), "\r", "\n"), name)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w: it must be UTF-8 text as sha256sum writes it, and the binary must keep its listed name; or give -sha256", path, err)
 	}

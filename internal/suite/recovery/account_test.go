@@ -94,6 +94,18 @@ func TestLagRunsFromTheIntendedStart(t *testing.T) {
 	}
 }
 
+func TestABusyHostIsReported(t *testing.T) {
+	for noise, warnings := range map[Noise]int{
+		{CapacitySeconds: 100, OthersSeconds: 50, MongodSeen: true}: 1,
+		{CapacitySeconds: 100, OthersSeconds: 5, MongodSeen: true}:  0,
+		{CapacitySeconds: 100, OthersSeconds: 50}:                   0,
+	} {
+		if got := len((&Result{Parts: []Part{{Noise: noise}}}).noiseWarnings()); got != warnings {
+			t.Errorf("%+v: %d warnings, want %d", noise, got, warnings)
+		}
+	}
+}
+
 func TestTheHealthWarningFollowsTheLastUptime(t *testing.T) {
 	for backMS, warnings := range map[float64]int{30_100: 1, 29_900: 0} {
 		r := Result{Parts: []Part{{Outages: []Outage{{Cause: HalfwayKill, BackMS: backMS}}, Stop: &Stop{AskedMS: 60_000}}}}

@@ -17,7 +17,7 @@ const healthCycle = 30 * time.Second
 func (r *Result) Document() page.Document {
 	document := page.Document{
 		Title: "Argon recovery benchmark",
-		Lead:  slices.Concat([]page.Block{r.subjectNotice(), r.verdict()}, r.healthWarning(), []page.Block{r.glance()}),
+		Lead:  slices.Concat([]page.Block{r.subjectNotice(), r.verdict()}, r.healthWarning(), r.noiseWarnings(), []page.Block{r.glance()}),
 		Body:  r.routineSection(),
 	}
 	if r.Provenance.Engine.IsBaseline() {
@@ -61,6 +61,18 @@ func (r *Result) healthWarning() []page.Block {
 	}}
 }
 
+func (r *Result) noiseWarnings() (blocks []page.Block) {
+	for _, part := range r.Parts {
+		if why := part.Noise.disturbance(); why != "" {
+			blocks = append(blocks, page.Notice{
+				Tone: page.Warning, Title: "The " + part.Name + " was disturbed:",
+				Text: why + ", so its times may be too long. Its counts stand.",
+			})
+		}
+	}
+	return blocks
+}
+
 func (r *Result) glance() page.Table {
 	table := page.Table{Figures: true, Header: []string{"Part", "Figure", "Value"}}
 	add := func(part, figure, value string) { table.Rows = append(table.Rows, []string{part, figure, value}) }
@@ -100,7 +112,7 @@ func cautions() []page.Block {
 		"Each write inserts a document of its own, with majority concern. The suite counts each one's records in the engine's log itself, " +
 			"so a loss and a duplicate cannot cancel. Updates and deletes are not tried.",
 		"A write whose acknowledgement was lost must have one record if the sandbox holds it, and otherwise none. It gives no timing sample.",
-		fmt.Sprintf("Lag includes polling: a query, every %d ms. Background load on the host is neither controlled nor recorded.", pollEvery.Milliseconds()),
+		fmt.Sprintf("Lag includes polling: a query, every %d ms.", pollEvery.Milliseconds()),
 		"Percentiles are nearest rank, and no sample is dropped. † marks a percentile that n cannot bound. " +
 			"Writes that wait out the same outage are not independent, so an unmarked tail may still rest on a few events.",
 		"Closed-loop lag and open-loop lag are different things: a closed loop waits for the engine, and so hides its stalls.",

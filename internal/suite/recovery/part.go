@@ -19,6 +19,7 @@ type Part struct {
 	Name string `json:"name"`
 	// Summaries are derived from the rest, by metric.
 	Summaries map[string]stats.Summary `json:"summaries"`
+	Noise     Noise                    `json:"noise"`
 	Stop      *Stop                    `json:"stop"`
 	Outages   []Outage                 `json:"outages"`
 	Checks    []Check                  `json:"checks"`

@@ -41,6 +41,7 @@ type trial struct {
 	sandbox subject.Sandbox
 	writer  *mongo.Client // apart from the run's, so that no write queues behind a poll
 	ledger  *ledger
+	meter   noiseMeter
 	// fail ends the trial from any goroutine.
 	fail context.CancelCauseFunc
 
@@ -52,10 +53,11 @@ type trial struct {
 // play runs a script against the engine that has been started, and then stops it.
 // However that goes, the engine has ended and Part holds all that is known.
 func (t *trial) play(ctx context.Context, script func(*trial, context.Context) error) error {
+	t.meter.mongod = t.run.Mongo.PIDs(ctx)
 	t.ledger = newLedger()
 	playing, fail := context.WithCancelCause(ctx)
 	t.fail = fail
-	t.supervise()
+	t.supervise(ctx)
 	var watcher sync.WaitGroup
 	watcher.Go(func() { fail(t.watch(playing)) })
 	err := script(t, playing)
@@ -68,7 +70,7 @@ func (t *trial) play(ctx context.Context, script func(*trial, context.Context) e
 	t.kill()
 	// The last word is the log's, once nothing can write to it: a stop can double records too.
 	_, audit := t.audit(ctx)
-	t.Summaries = t.summarize()
+	t.Summaries, t.Noise = t.summarize(), t.meter.total()
 	if errors.Is(err, errAccount) && audit != nil {
 		return audit
 	}
@@ -76,7 +78,8 @@ func (t *trial) play(ctx context.Context, script func(*trial, context.Context) e
 }
 
 // supervise fails the trial if the new process ends unasked.
-func (t *trial) supervise() {
+func (t *trial) supervise(ctx context.Context) {
+	t.meter.follow(context.WithoutCancel(ctx), t.process)
 	process, up := t.process, new(t.ledger.now())
 	t.upSinceMS.Store(up)
 	go func() {
@@ -106,7 +109,7 @@ func (t *trial) outage(ctx context.Context, cause Cause, plannedMS float64, mean
 		return fmt.Errorf("restart: %w", err)
 	}
 	t.process, o.BackMS = process, t.ledger.now()
-	t.supervise()
+	t.supervise(ctx)
 	if err := recovered(ctx); err != nil {
 		return err
 	}
