@@ -52,7 +52,10 @@ func Create(dir string, plan json.RawMessage) (*Run, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(r.acquire(), r.saveJournal()); err != nil {
+	if err = r.acquire(); err == nil {
+		err = r.saveJournal()
+	}
+	if err != nil {
 		return nil, errors.Join(err, r.remove(), r.Close())
 	}
 	return r, nil

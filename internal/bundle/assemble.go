@@ -1,7 +1,7 @@
 package bundle
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,7 +24,7 @@ func Assemble(target string, fill func(dir string) error) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := cmp.Or(os.Chmod(dir, 0o755), fill(dir)); err != nil {
+	if err := errors.Join(os.Chmod(dir, 0o755), fill(dir)); err != nil {
 		return err
 	}
 	return os.Rename(dir, target)

@@ -2,6 +2,8 @@ package bundle
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/argonbench/argonbench/archive"
@@ -24,15 +26,17 @@ const UnknownCommit = "unknown"
 
 // Provenance says exactly which code a run measured, and which code measured it.
 type Provenance struct {
-	Kind       string      `json:"kind"`
-	CapturedAt time.Time   `json:"captured_at"`
-	Command    []string    `json:"command"`
-	Build      *Build      `json:"build,omitempty"`
-	BaseBuild  *Build      `json:"base_build,omitempty"`
-	Programs   []Program   `json:"programs,omitempty"`
-	Engine     *Engine     `json:"engine,omitempty"`
-	Base       *Engine     `json:"base,omitempty"`
-	Suite      SuiteSource `json:"suite"`
+	Kind       string    `json:"kind"`
+	CapturedAt time.Time `json:"captured_at"`
+	Command    []string  `json:"command"`
+	Build      *Build    `json:"build,omitempty"`
+	BaseBuild  *Build    `json:"base_build,omitempty"`
+	// ShardBuilds are those of a merge's shards that differ from Build.
+	ShardBuilds []*Build    `json:"shard_builds,omitempty"`
+	Programs    []Program   `json:"programs,omitempty"`
+	Engine      *Engine     `json:"engine,omitempty"`
+	Base        *Engine     `json:"base,omitempty"`
+	Suite       SuiteSource `json:"suite"`
 }
 
 // A Source is a frozen tree.
@@ -123,13 +127,19 @@ func (p *Provenance) Set(side Side, engine *Engine, build *Build) {
 	}
 }
 
+// Builds lists every adapter that was measured.
+func (p *Provenance) Builds() []*Build {
+	return slices.DeleteFunc(append([]*Build{p.Build, p.BaseBuild}, p.ShardBuilds...), func(b *Build) bool { return b == nil })
+}
+
+// Toolchain returns the build's Go version and platform, such as "go1.26.6 linux/amd64".
+func (b *Build) Toolchain() string { return strings.TrimPrefix(b.GoVersion, "go version ") }
+
 // Binaries lists the hash of every measured binary.
 func (p *Provenance) Binaries() []string {
 	var hashes []string
-	for _, build := range []*Build{p.Build, p.BaseBuild} {
-		if build != nil {
-			hashes = append(hashes, build.BinarySHA256)
-		}
+	for _, build := range p.Builds() {
+		hashes = append(hashes, build.BinarySHA256)
 	}
 	for _, program := range p.Programs {
 		hashes = append(hashes, program.SHA256)

@@ -87,7 +87,7 @@ func declarePublish(flags *flag.FlagSet) action {
 	return func(ctx context.Context, a *app, args []string) error {
 		source, err := filepath.Abs(args[0])
 		findings := verify.Bundle(ctx, args[0], kinds)
-		if err := cmp.Or(err, findings.Err()); err != nil {
+		if err := cmp.Or(err, findings.Err(), checkOutside(source, publish.Dir)); err != nil {
 			return err
 		}
 		target := filepath.Join(publish.Dir, filepath.Base(source))

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -32,7 +33,10 @@ func Mage(options Options, argv ...string) {
 		}
 		argv = append(argv, words...)
 	}
-	signal.Reset(os.Interrupt) // Mage's own handler would allow only five seconds of clean-up
+	// Mage's handler would allow only five seconds of clean-up. Mage installs it
+	// just after it has started the target, so let that happen before removing it.
+	time.Sleep(100 * time.Millisecond)
+	signal.Reset(os.Interrupt)
 	if code := runProcess(argv, mageDied()); code != 0 {
 		os.Exit(code)
 	}

@@ -59,7 +59,7 @@ func declareReproduce(flags *flag.FlagSet) action {
 func checkOutside(bundleDir, target string) error {
 	bundleDir, _ = filepath.Abs(bundleDir)
 	if target, _ := filepath.Abs(target); strings.HasPrefix(target, bundleDir+"/") {
-		return usagef("the new bundle would be inside one that it is made from: name another place with -results")
+		return usagef("the new bundle would be inside one that it is made from: run this from another directory, or name another place")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/frozen"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/secret"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -50,7 +51,29 @@ func (a *app) resume(ctx context.Context, flags *runFlags, until string) (handed
 		return false, err
 	}
 	run.Run, run.Provenance = directory, provenance
+	if run.Finished("build") && !run.Finished("measure") {
+		if err := checkAdapters(run); err != nil {
+			return false, err
+		}
+	}
 	return false, a.execute(ctx, run, s, until)
+}
+
+// checkAdapters makes sure that the remaining cells measure the recorded binary.
+func checkAdapters(run *suite.Run) error {
+	for _, side := range run.Provenance.Sides() {
+		binary, err := os.ReadFile(run.Adapter(side))
+		if err != nil {
+			return err
+		}
+		if _, build := run.Provenance.Of(side); build == nil || frozen.SHA256(binary) != build.BinarySHA256 {
+			return fmt.Errorf("%s is not the binary that the run built, so it cannot go on", run.Adapter(side))
+		}
+		if err := os.Chmod(run.Adapter(side), 0o755); err != nil { // an uploaded artifact loses its modes
+			return err
+		}
+	}
+	return nil
 }
 
 // sealed reports whether dir is a finished bundle.

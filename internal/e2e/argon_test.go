@@ -86,3 +86,11 @@ func TestAnEditAfterFreezingCannotReachTheBinary(t *testing.T) {
 	testkit.Git(t, engine, "apply", sh.path("run", "engine.patch"))
 	contains(t, testkit.Read(t, engine, "VERSION"), "2.1.3")
 }
+
+func TestEarlierRunsInTheCheckoutAreNotItsSource(t *testing.T) {
+	t.Parallel()
+	sh := shell{t: t, dir: argonStandIn(t), program: binary}
+	for range 2 {
+		sh.run(0, "freeze", "-engine", ".").says("engine at v2.1.2")
+	}
+}

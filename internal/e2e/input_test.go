@@ -149,7 +149,7 @@ func TestAPasswordAppearsNowhere(t *testing.T) {
 
 	sh := as(url.UserPassword("bench", password).String())
 	passed := sh.run(0, "smoke")
-	contains(t, testkit.Read(t, passed.bundle(), "report.md"), "**Authentication:** yes")
+	contains(t, testkit.Read(t, passed.bundle(), "report.md"), "| Authentication | yes |")
 	// This engine prints its connection string as it dies.
 	crashed := sh.run(1, "smoke", "-engine", testkit.PlantedEngine(t, faultyAdapter, "crash")).says("bench:<redacted>@")
 	wrong := as("bench:not-s3cr3t").refuses(1, "refused the credentials", "smoke")

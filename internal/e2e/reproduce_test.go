@@ -69,6 +69,7 @@ func TestPublish(t *testing.T) {
 	sh.run(1, "publish", smokeBundle(t)).says("never replaced")
 
 	damaged := copyOf(t, smokeBundle(t))
+	shell{t: t, dir: damaged, program: binary}.run(2, "publish", ".").says("inside")
 	testkit.Write(t, damaged, "report.md", "")
 	sh.run(1, "publish", damaged).says("does not verify")
 

@@ -119,6 +119,10 @@ func TestCleanAndWhatResumeRefuses(t *testing.T) {
 		elsewhere.run(1, "run", "-resume", "run").says("another deployment")
 		elsewhere.run(1, "clean", "run").says("set MONGODB_URI to that deployment")
 	}
+	adapter := testkit.Read(t, sh.dir, "run/work/bin/engine")
+	testkit.Write(t, sh.dir, "run/work/bin/engine", adapter+"more")
+	sh.run(1, "run", "-resume", "run").says("not the binary that the run built")
+	testkit.Write(t, sh.dir, "run/work/bin/engine", adapter)
 	sh.run(0, "clean", "run").says("removed metadata-database", "removed source-database")
 	unchanged()
 	resumesWhole(t, sh, kept)

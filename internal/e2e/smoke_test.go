@@ -68,3 +68,10 @@ func TestDefaultMatrix(t *testing.T) {
 	}
 	sh.run(0, "verify", dir)
 }
+
+func TestMongodGetsMoreOpenFilesThanTheShell(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.program = "sh"
+	sh.run(0, "-c", `ulimit -Sn 64 && exec "$0" smoke -workflow-samples=20`, binary)
+}

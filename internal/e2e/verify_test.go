@@ -60,7 +60,10 @@ func TestVerifyCatchesABundleThatDisagreesWithItself(t *testing.T) {
 		"not the engine's source_sha256":    func(r *workflow.Result) { r.Provenance.Engine.SourceSHA256 = strings.Repeat("0", 64) },
 		"source is that of baseline":        func(r *workflow.Result) { r.Provenance.Engine.Name = "argon" },
 		"yet labelled a release":            func(r *workflow.Result) { r.Provenance.Engine.Dirty, r.Provenance.Engine.ReleaseTag = true, "v1.0.0" },
-		"does not name 0123abc":             func(r *workflow.Result) { r.Provenance.Engine.GitHead = "0123abc" },
+		"Commit | 0123abc":                  func(r *workflow.Result) { r.Provenance.Engine.GitHead = "0123abc" },
+		"Release | v9.0.0":                  func(r *workflow.Result) { r.Provenance.Engine.ReleaseTag = "v9.0.0" },
+		"not that of its module_info":       func(r *workflow.Result) { r.Provenance.Build.GoVersion = "go version go1.1 linux/amd64" },
+		"another environment":               func(r *workflow.Result) { r.Environment.MongoVersion = "9.0.0" },
 		"has no build":                      func(r *workflow.Result) { r.Provenance.Build = nil },
 		"has no bundle_format":              func(r *workflow.Result) { r.BundleFormat, r.Suite = 0, "" },
 		"upgrade it":                        func(r *workflow.Result) { r.BundleFormat = 99 },
@@ -158,6 +161,7 @@ func TestArgonsPublishedBundle(t *testing.T) {
 	_, rows, _ := strings.Cut(strings.TrimSpace(testkit.Read(t, dir, "published-table.csv")), "\n")
 	table := "|Operation|n|p50 ms|p95 ms|p99 ms|max ms|\n|---|\n|" + strings.NewReplacer(",", "|", "\r", "", "\n", "|\n|").Replace(rows) + "|\n"
 	testkit.Write(t, dir, "report.md", table)
+	testkit.Write(t, dir, "bench.txt", "not ours to read")
 	sh.run(0, "verify", dir).says("report.md: its figures are those of raw.json")
 	testkit.Replace(t, dir, "report.md", "516.264", "516.265")
 	sh.run(1, "verify", dir).says("516.265")

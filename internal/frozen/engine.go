@@ -4,17 +4,22 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/checkout"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/pipeline"
 )
 
-// Engine archives an engine's source, less untracked files in skipDir, and
-// returns it with its patch. The zero store only hashes it.
-func Engine(ctx context.Context, from suite.Checkout, store archive.Store, skipDir string) (*bundle.Engine, []byte, error) {
+// Engine archives an engine's source, less the untracked files of the run in
+// runDir and of earlier ones, and returns it with its patch. The zero store
+// only hashes it.
+func Engine(ctx context.Context, from suite.Checkout, store archive.Store, runDir string) (*bundle.Engine, []byte, error) {
 	if from.Path == suite.BuiltIn {
 		source, err := Suite(ctx, store)
 		return &bundle.Engine{OriginalPath: bundle.FromSuite, TrackedDiffSHA256: SHA256(nil), Source: source}, nil, err
@@ -24,7 +29,7 @@ func Engine(ctx context.Context, from suite.Checkout, store archive.Store, skipD
 		return nil, nil, err
 	}
 	defer repo.Close()
-	snapshot, err := repo.Freeze(ctx, from.Ref, store, skipDir)
+	snapshot, err := repo.Freeze(ctx, from.Ref, store, slices.Concat([]string{runDir}, runsIn(filepath.Dir(runDir)), runsIn(filepath.Join(from.Path, "results")))...)
 	return &bundle.Engine{
 		OriginalPath:      bundle.FromCheckout,
 		TrackedDiffSHA256: SHA256(snapshot.Patch),
@@ -34,6 +39,20 @@ func Engine(ctx context.Context, from suite.Checkout, store archive.Store, skipD
 			SourceSHA256: snapshot.SourceSHA256, ArchiveSHA256: snapshot.Address, Manifest: snapshot.Manifest,
 		},
 	}, snapshot.Patch, err
+}
+
+// runsIn lists the run directories and bundles in dir. Someone who works inside
+// the checkout would otherwise freeze each run's results into the next.
+func runsIn(dir string) (runs []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		run := filepath.Join(dir, entry.Name())
+		archives, _ := fs.Glob(os.DirFS(run), archive.Store{Dir: bundle.SourcesDir}.Path("*"))
+		if _, err := os.Stat(filepath.Join(run, bundle.ProvenanceFile)); err == nil && len(archives) > 0 || pipeline.Unfinished(run) {
+			runs = append(runs, run)
+		}
+	}
+	return runs
 }
 
 // SHA256 returns the hash of data in hexadecimal.

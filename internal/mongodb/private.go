@@ -21,6 +21,8 @@ import (
 const (
 	startDeadline = 90 * time.Second
 	stopDeadline  = 2 * time.Minute
+	// A dying mongod drops its connections a moment before its process ends.
+	dyingTime = 500 * time.Millisecond
 	// suspendedFile holds the members' ports while their data is cleanly shut down.
 	suspendedFile = "suspended.json"
 )
@@ -45,6 +47,9 @@ type replicaSet struct {
 func (p Private) Start(ctx context.Context) (*Deployment, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startDeadline, fmt.Errorf("mongod was not ready within %s", startDeadline))
 	defer cancel()
+	if err := shareFileLimit(); err != nil {
+		return nil, err
+	}
 	var ports []int
 	suspended := filepath.Join(p.Dir, suspendedFile)
 	if data, err := os.ReadFile(suspended); err == nil && json.Unmarshal(data, &ports) == nil && os.Remove(suspended) == nil {
@@ -112,23 +117,36 @@ func (d *Deployment) Suspend() error {
 	return atomicfile.WriteJSON(filepath.Join(d.private.dir, suspendedFile), ports)
 }
 
-// Watch returns a context that ends, with mongod's last words as its cause, if
-// a member of a private deployment dies. Otherwise the driver would wait for it.
+// While runs do, and cuts it short if a member of a private deployment dies,
+// for which the driver would wait. The error then has mongod's last words.
 // d may be nil.
-func (d *Deployment) Watch(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	if d != nil && d.Private() {
-		for _, s := range d.private.servers {
-			go func() {
-				select {
-				case <-s.Done():
-					cancel(s.died())
-				case <-ctx.Done():
-				}
-			}()
-		}
+func (d *Deployment) While(ctx context.Context, do func(context.Context) error) error {
+	if d == nil || !d.Private() {
+		return do(ctx)
 	}
-	return ctx, func() { cancel(nil) }
+	watched, cancel := context.WithCancel(ctx)
+	defer cancel()
+	dead := make(chan *server, len(d.private.servers))
+	for _, s := range d.private.servers {
+		go func() {
+			select {
+			case <-s.Done():
+				dead <- s
+				cancel()
+			case <-watched.Done():
+			}
+		}()
+	}
+	err := do(watched)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	select {
+	case s := <-dead:
+		return s.died()
+	case <-time.After(dyingTime):
+		return err
+	}
 }
 
 func (set *replicaSet) discard() error {

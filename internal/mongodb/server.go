@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"syscall"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -20,8 +21,10 @@ import (
 
 const (
 	setName = "argonbench"
-	// OplogMB bounds the oplog, which by default takes 5% of the disk.
-	OplogMB = 8192
+	// The oplog would otherwise take 5% of the disk.
+	oplogMB = 8192
+	// EmptyBytes is the disk that one member takes with no data, for its journal.
+	EmptyBytes = 300 << 20
 )
 
 // A server is one mongod of a private replica set.
@@ -38,7 +41,7 @@ func startServer(p Private, dir string, port int) (*server, error) {
 	s := &server{port: port}
 	cmd := exec.Command(p.Binary, append([]string{
 		"--replSet", setName, "--dbpath", dir, "--bind_ip", "127.0.0.1", "--port", strconv.Itoa(port),
-		"--oplogSize", strconv.Itoa(OplogMB), "--nounixsocket", "--quiet",
+		"--oplogSize", strconv.Itoa(oplogMB), "--nounixsocket", "--quiet",
 		"--setParameter", "shutdownTimeoutMillisForSignaledShutdown=0",
 	}, p.Args...)...)
 	cmd.Stdout = io.MultiWriter(&s.tail, p.Log)
@@ -110,4 +113,19 @@ func (s *server) lead(ctx context.Context, members []*server, isNew bool) error 
 		}
 		return err == nil && hello.Writable
 	})
+}
+
+// shareFileLimit lets mongod open as many files as we can. It keeps those of a
+// dropped sandbox open for minutes, and crashes at a shell's usual 256 or 1,024.
+// Go raises its own limit at start, but hands children the old one until told otherwise.
+func shareFileLimit() error {
+	const least = 4096
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+		return err
+	}
+	if limit.Max < least {
+		return fmt.Errorf("mongod needs at least %d open files, and the hard limit (ulimit -Hn) is %d", least, limit.Max)
+	}
+	return syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
 }

@@ -78,3 +78,12 @@ func (Notice) block()     {}
 func (Table) block()      {}
 func (Details) block()    {}
 func (Charts) block()     {}
+
+// Checked turns facts into a table that verify compares. subject heads its first column.
+func (f Facts) Checked(subject string) Table {
+	table := Table{Figures: true, Header: []string{subject, "Recorded"}}
+	for _, fact := range f {
+		table.Rows = append(table.Rows, []string{fact.Name, fact.Value})
+	}
+	return table
+}

@@ -31,16 +31,22 @@ func provenance(p *bundle.Provenance) []page.Block {
 	blocks := []page.Block{page.Heading("Provenance"), page.Command(strings.Join(p.Command, " "))}
 	for _, side := range p.Sides() {
 		engine, build := p.Of(side)
-		title := map[bundle.Side]string{bundle.Subject: "Engine: ", bundle.Base: "Base: "}[side] + engine.Name
-		blocks = append(blocks, page.Subheading(title), append(sourceFacts(engine.Source),
-			page.Fact{Name: "Adapter SHA-256", Value: build.BinarySHA256},
-			page.Fact{Name: "Built with", Value: strings.TrimPrefix(build.GoVersion, "go version ")}))
+		facts := append(page.Facts{{Name: "Name", Value: engine.Name}}, sourceFacts(engine.Source)...)
+		title := map[bundle.Side]string{bundle.Subject: "Engine", bundle.Base: "Base"}[side]
+		blocks = append(blocks, append(facts, buildFacts(build)...).Checked(title))
+	}
+	for _, build := range p.Builds()[len(p.Sides()):] {
+		blocks = append(blocks, buildFacts(build).Checked("Another shard's build"))
 	}
 	for _, program := range p.Programs {
-		blocks = append(blocks, page.Subheading("Program: "+program.Name),
-			page.Facts{{Name: "Version", Value: program.Version}, {Name: "SHA-256", Value: program.SHA256}})
+		facts := page.Facts{{Name: "Name", Value: program.Name}, {Name: "Version", Value: program.Version}, {Name: "SHA-256", Value: program.SHA256}}
+		blocks = append(blocks, facts.Checked("Program"))
 	}
-	return append(blocks, page.Subheading("Suite: argonbench"), sourceFacts(p.Suite.Source))
+	return append(blocks, sourceFacts(p.Suite.Source).Checked("Suite"))
+}
+
+func buildFacts(build *bundle.Build) page.Facts {
+	return page.Facts{{Name: "Adapter SHA-256", Value: build.BinarySHA256}, {Name: "Built with", Value: build.Toolchain()}}
 }
 
 func sourceFacts(source bundle.Source) page.Facts {
@@ -55,7 +61,8 @@ func sourceFacts(source bundle.Source) page.Facts {
 	if source.Dirty {
 		add("Uncommitted changes", strings.Join(append([]string{"yes"}, source.DirtyReasons...), "; "))
 	}
-	add("Source SHA-256", fmt.Sprintf("%s, over %s", source.SourceSHA256, page.Plural(len(source.Manifest), "file")))
+	add("Files", page.Count(len(source.Manifest)))
+	add("Source SHA-256", source.SourceSHA256)
 	add("Archive address", source.ArchiveSHA256)
 	return facts
 }

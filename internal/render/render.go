@@ -46,15 +46,12 @@ func Write(dir string, result suite.Result) error {
 // Document returns a result's whole report: its suite's part, and the sections that all share.
 func Document(result suite.Result) page.Document {
 	document, header := result.Document(), result.Head()
-	if header.Foreign() {
-		return document
-	}
 	if header.Reproduces != nil {
 		document.Lead = append(document.Lead, reproductionNotice(header))
 		document.Body = append(reproduction(header, result.Outline().Figures), document.Body...)
 	}
 	document.Body = slices.Concat(document.Body,
-		[]page.Block{page.Heading("Environment"), append(timeline(header), header.Environment.Facts()...)},
+		[]page.Block{page.Heading("Environment"), timeline(header), header.Environment.Facts().Checked("Environment")},
 		provenance(&header.Provenance),
 		[]page.Block{
 			page.Heading("Check it, or run it again"),

@@ -86,6 +86,8 @@ type Outline struct {
 	Figures []bundle.Figure
 	// Files are further JSON files of the bundle, by name, derived from raw.json.
 	Files map[string]any
+	// Unchecked says what the result lacks, and Check let pass.
+	Unchecked []string
 	// ExitCode is 0, or a comparison's 3 or 4.
 	ExitCode int
 }

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,19 +45,19 @@ func (r *Run) sweepDatabases(ctx context.Context) error {
 	if err := os.RemoveAll(r.MongoDir()); err != nil {
 		return err
 	}
+	var first error // one failure, such as a full disk under the ledger, must not spare the rest
 	for _, database := range slices.Backward(r.Databases()) {
-		var err error
-		switch {
-		case database.Place == mongodb.PrivateID:
-			err = r.Strike(database)
-		case r.Mongo != nil && r.Mongo.ID == database.Place:
-			err = r.Drop(ctx, database)
-		default:
-			err = fmt.Errorf("%s is on the replica set with id %s: set %s to that deployment", database.Name, database.Place, mongodb.URIVariable)
-		}
-		if err != nil {
-			return err
-		}
+		first = cmp.Or(first, r.sweepDatabase(ctx, database))
 	}
-	return nil
+	return first
+}
+
+func (r *Run) sweepDatabase(ctx context.Context, database pipeline.Fixture) error {
+	switch {
+	case database.Place == mongodb.PrivateID:
+		return r.Strike(database)
+	case r.Mongo != nil && r.Mongo.ID == database.Place:
+		return r.Drop(ctx, database)
+	}
+	return fmt.Errorf("%s is on the replica set with id %s: set %s to that deployment", database.Name, database.Place, mongodb.URIVariable)
 }

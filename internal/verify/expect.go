@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/argonbench/argonbench/archive"
@@ -60,16 +61,17 @@ func (f *Findings) expectGo(header *bundle.Header, want string) {
 	if got := header.Environment.Go; got != want {
 		problems = append(problems, fmt.Sprintf("the suite was built with %s, not the expected %s", got, want))
 	}
-	for _, side := range header.Provenance.Sides() {
-		if _, build := header.Provenance.Of(side); build != nil && !strings.Contains(build.GoVersion, " "+want+" ") {
-			problems = append(problems, fmt.Sprintf("the %s was built with %s, not the expected %s", side, strings.TrimPrefix(build.GoVersion, "go version "), want))
+	for _, build := range header.Provenance.Builds() {
+		if !strings.HasPrefix(build.Toolchain(), want+" ") {
+			problems = append(problems, fmt.Sprintf("an engine was built with %s, not the expected %s", build.Toolchain(), want))
 		}
 	}
 	f.record("Go: "+want+", as expected", "", problems)
 }
 
 func (f *Findings) expectCheckout(ctx context.Context, measured *bundle.Engine, checkout suite.Checkout) {
-	found, _, err := frozen.Engine(ctx, checkout, archive.Store{}, f.dir)
+	dir, _ := filepath.Abs(f.dir)
+	found, _, err := frozen.Engine(ctx, checkout, archive.Store{}, dir)
 	if err != nil {
 		f.wrongf("%v", err)
 		return

@@ -1,9 +1,7 @@
 package verify
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -19,9 +17,7 @@ import (
 // and in Argon's own bundles any may be.
 func (f *Findings) checkFile(name string, optional bool, held string, check func(content []byte) []string) {
 	if !f.has(name) && (optional || f.foreign()) {
-		if !optional || !f.foreign() {
-			f.Unchecked = append(f.Unchecked, name+": the bundle has none")
-		}
+		f.Unchecked = append(f.Unchecked, name+": the bundle has none")
 		return
 	}
 	content, err := bundle.ReadFile(f.dir, name)
@@ -42,18 +38,24 @@ func (f *Findings) checkProvenanceCopy() {
 
 func (f *Findings) checkRenderings() {
 	const agrees = "its figures are those of raw.json"
-	document := render.Document(f.Result)
+	document := f.Result.Document()
+	if !f.foreign() {
+		document = render.Document(f.Result)
+	}
 	lead := page.FigureTables(document.Lead)
 	all := slices.Concat(lead, page.FigureTables(document.Body))
 	f.checkFile(bundle.MarkdownFile, false, agrees, func(content []byte) []string {
-		return append(page.CompareFigures(all, page.MarkdownTables(content)), f.checkMentions(content)...)
+		return page.CompareFigures(all, page.MarkdownTables(content))
 	})
+	if f.foreign() {
+		return // Argon's own runner renders nothing else
+	}
 	f.checkFile(bundle.HTMLFile, true, agrees, func(content []byte) []string {
 		shown, err := html.Tables(content)
 		if err != nil {
 			return []string{err.Error()}
 		}
-		return append(page.CompareFigures(all, shown), f.checkMentions(content)...)
+		return page.CompareFigures(all, shown)
 	})
 	f.checkFile(bundle.SummaryFile, true, agrees, func(content []byte) []string {
 		return page.CompareFigures(lead, page.MarkdownTables(content))
@@ -77,25 +79,6 @@ func (f *Findings) checkRenderings() {
 	if len(f.Omitted.Logs) > 0 {
 		f.Unchecked = append(f.Unchecked, "logs: this copy was published without them")
 	}
-}
-
-// checkMentions demands that a report names the code that raw.json names.
-func (f *Findings) checkMentions(report []byte) (problems []string) {
-	if f.foreign() {
-		return nil
-	}
-	p := &f.Result.Head().Provenance
-	names := append(p.Binaries(), p.Suite.GitHead, p.Suite.SourceSHA256)
-	for _, side := range p.Sides() {
-		engine, _ := p.Of(side)
-		names = append(names, engine.GitHead, engine.SourceSHA256)
-	}
-	for _, name := range names {
-		if !bytes.Contains(report, []byte(name)) {
-			problems = append(problems, fmt.Sprintf("it does not name %s, which the provenance does", name))
-		}
-	}
-	return problems
 }
 
 func benchmarkLines(text []byte) (lines []string) {

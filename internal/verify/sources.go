@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
@@ -54,6 +55,10 @@ func consistency(p *bundle.Provenance) (problems []string) {
 	require(!p.Suite.Dirty || p.Suite.ReleaseTag == "", "the suite is dirty, yet labelled a release")
 	require(p.Kind == bundle.KindSnapshot || p.Kind == bundle.KindCommitted && p.Engine != nil && !p.Engine.Dirty,
 		fmt.Sprintf("its kind %q does not fit its engine", p.Kind))
+	for _, build := range p.Builds() {
+		version, _, _ := strings.Cut(build.Toolchain(), " ")
+		require(strings.HasPrefix(build.ModuleInfo, "go\t"+version), "a build's go_version is not that of its module_info")
+	}
 	for _, side := range p.Sides() {
 		engine, build := p.Of(side)
 		name := bundle.Argon

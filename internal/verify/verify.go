@@ -161,8 +161,6 @@ func (f *Findings) checkSamples() bool {
 	if !f.record("samples: their counts and gates are as configured, and they give every summary", "raw.json: ", problems) {
 		return false
 	}
-	if partial, ok := f.Result.(interface{ Unchecked() []string }); ok {
-		f.Unchecked = append(f.Unchecked, partial.Unchecked()...)
-	}
+	f.Unchecked = append(f.Unchecked, f.Result.Outline().Unchecked...)
 	return true
 }

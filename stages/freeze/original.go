@@ -1,7 +1,7 @@
 package freeze
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -46,7 +46,7 @@ func adoptOriginal(run *suite.Run) error {
 func copySource(run *suite.Run, side bundle.Side, address string) error {
 	dir := run.Plan.Original.Dir
 	sources := archive.Store{Dir: filepath.Join(dir, bundle.SourcesDir)}
-	return cmp.Or(
+	return errors.Join(
 		atomicfile.Copy(run.Sources().Path(address), sources.Path(address)),
 		atomicfile.Copy(run.Path(side.PatchFile()), filepath.Join(dir, side.PatchFile())),
 	)

@@ -14,7 +14,7 @@ import (
 // Stage returns the stage.
 func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 	return pipeline.Stage{Name: "measure", Needs: []string{"provision", "seed"}, Run: func(ctx context.Context) error {
-		if err := measure(ctx, run, s.Cells); err != nil {
+		if err := run.Mongo.While(ctx, func(ctx context.Context) error { return measure(ctx, run, s.Cells) }); err != nil {
 			return err
 		}
 		return run.Sweep(ctx, s)
@@ -22,8 +22,6 @@ func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 }
 
 func measure(ctx context.Context, run *suite.Run, cells []suite.Cell) error {
-	ctx, stop := run.Mongo.Watch(ctx)
-	defer stop()
 	defer run.Progress.Expect(0)
 	var f forecast
 	for _, cell := range cells {
@@ -42,7 +40,7 @@ func measure(ctx context.Context, run *suite.Run, cells []suite.Cell) error {
 		began := time.Now()
 		record, err := cell.Measure(ctx)
 		if err != nil {
-			return fmt.Errorf("cell %s: %w", cell.Title, pipeline.Blame(ctx, err))
+			return fmt.Errorf("cell %s: %w", cell.Title, err)
 		}
 		if err := run.Save(suite.CellKey(cell.ID), record); err != nil {
 			return err

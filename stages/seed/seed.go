@@ -14,8 +14,6 @@ func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 		if s.Seed == nil {
 			return nil
 		}
-		ctx, stop := run.Mongo.Watch(ctx)
-		defer stop()
-		return pipeline.Blame(ctx, s.Seed(ctx))
+		return run.Mongo.While(ctx, s.Seed)
 	}}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
 )
@@ -53,7 +54,7 @@ func (c Config) Cells() []Cell {
 // More workers are taken to gain nothing, since the cores are soon all busy.
 func (c Config) Estimate(cell Cell) time.Duration {
 	const (
-		perRead    = 2 * time.Microsecond  // for each document
+		perRead    = 3 * time.Microsecond  // for each document
 		perCopy    = 10 * time.Microsecond // for each document
 		perRecord  = 100 * time.Microsecond
 		perFork    = 2 * time.Millisecond
@@ -70,12 +71,12 @@ func (c Config) Estimate(cell Cell) time.Duration {
 
 // Needs is the least that a cell takes of a machine. An engine holds a whole
 // collection for each worker, at no less than three times its BSON size; and
-// MongoDB compresses these documents to no less than a sixth.
+// a copy of these documents takes a quarter of it on disk, with its index.
 func (c Config) Needs(cell Cell) suite.Needs {
 	size := fixture.Bytes(cell.Documents)
 	readers := min(cell.Workers, max(c.ReadSamples, c.WorkflowSamples))
 	copies := 3 + max(cell.Workers, min(c.WorkflowSamples, sandboxBatch(cell))) // with the source, the log and a snapshot
-	return suite.Needs{Memory: 3 * size * int64(readers), Disk: size / 6 * int64(copies)}
+	return suite.Needs{Memory: 3 * size * int64(readers), Disk: mongodb.EmptyBytes + size/4*int64(copies)}
 }
 
 // patience is how long any one step of a cell may take before it counts as hung.

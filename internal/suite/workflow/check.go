@@ -70,8 +70,8 @@ func (s Scenario) checkGates(config Config) (problems []string) {
 			return append(problems, fmt.Sprintf("a checked-out copy has %d data bytes, and a whole one has %d", size.Data, whole))
 		}
 	}
-	if s.ImportHeadLSN < int64(s.Documents) {
-		problems = append(problems, fmt.Sprintf("import_head_lsn is %d, fewer than its documents", s.ImportHeadLSN))
+	if s.ImportHeadLSN < int64(s.Documents) || s.SnapshotsAfterImport < 0 {
+		problems = append(problems, fmt.Sprintf("no import ends at LSN %d with %d snapshots", s.ImportHeadLSN, s.SnapshotsAfterImport))
 	}
 	return problems
 }

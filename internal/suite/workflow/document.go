@@ -58,6 +58,17 @@ func (r *Result) warnings() (blocks []page.Block) {
 			unlike = append(unlike, r.Environment.Differences(*s.Environment)...)
 		}
 	}
+	for _, build := range r.Provenance.Builds() {
+		if first := r.Provenance.Builds()[0]; build != first {
+			unlike = append(unlike, fmt.Sprintf("Adapter: built with %s against another, built with %s", first.Toolchain(), build.Toolchain()))
+		}
+	}
+	if fewest := min(r.Config.MetadataSamples, r.Config.ReadSamples, r.Config.WorkflowSamples); fewest < slices.Max(r.Config.Concurrency) {
+		blocks = append(blocks, page.Notice{
+			Tone: page.Warning, Title: "Some phases had fewer samples than workers.",
+			Text: fmt.Sprintf("With %s, no more than that many workers were busy at once.", page.Plural(fewest, "sample")),
+		})
+	}
 	if disturbed > 0 {
 		blocks = append(blocks, page.Notice{
 			Tone: page.Warning, Title: fmt.Sprintf("Disturbed: %d of %s.", disturbed, page.Plural(len(r.Scenarios), "cell")),
@@ -101,13 +112,16 @@ func (r *Result) workload() []page.Block {
 		{Name: "Matrix", Value: r.scope()},
 		{Name: "Samples in each cell", Value: fmt.Sprintf("%s, %s of each kind, and %s, shared among its workers",
 			page.Plural(c.MetadataSamples, "fork"), page.Plural(c.ReadSamples, "read"), page.Plural(c.WorkflowSamples, "sandbox run"))},
+		{Name: "Capture is polled every", Value: fmt.Sprintf("%d ms", c.CapturePollMS)},
 		{Name: "Divergence", Value: fmt.Sprintf("each worker changes up to %s, %s",
 			page.Plural(c.DivergenceDocs, "document"), page.Plural(c.DivergenceRounds, "time"))},
 	}
 	if len(r.Shards) > 0 {
-		facts = append(facts, page.Fact{Name: "Merged from", Value: page.Plural(len(r.Shards), "shard") + "; the build and environment below are those of the first"})
+		facts = append(facts, page.Fact{Name: "Merged from", Value: page.Plural(len(r.Shards), "shard") + "; the environment below is that of the first"})
 	}
-	return []page.Block{page.Heading("Workload"), facts}
+	table := facts.Checked("Workload")
+	table.Figures = !r.Foreign()
+	return []page.Block{page.Heading("Workload"), table}
 }
 
 // Definitions is the section that says what each metric times.
@@ -134,6 +148,8 @@ func (r *Result) cautions() []page.Block {
 		"Percentiles are nearest rank. With under 100 samples, p99 is the maximum. † marks a percentile that n cannot bound: " +
 			"a 95% interval takes 6 samples for p50, 72 for p95 and 368 for p99.",
 		"Every sample is kept, the first too. Workers run in a closed loop, and nothing is corrected for coordinated omission.",
+		fmt.Sprintf("Sandboxes are made in batches, between which all workers wait for the checks. A batch has at most %d sandboxes and "+
+			"%s documents, but one sandbox at least for each worker; so in the largest cells the workers start together.", batchSandboxes, page.Count(batchDocuments)),
 		"A sandbox is a full copy of the data. A fork's time and size say nothing about a sandbox's.",
 		fmt.Sprintf("Capture lag includes polling: a query, every %d ms.", r.Config.CapturePollMS),
 		"Each cell says how many snapshots the import had already made. Where it made one, as Argon's does, " +

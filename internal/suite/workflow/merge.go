@@ -16,7 +16,6 @@ type MergedShard struct {
 	Shard
 	StartedAt    time.Time `json:"started_at"`
 	FinishedAt   time.Time `json:"finished_at"`
-	GoVersion    string    `json:"go_version"`
 	BinarySHA256 string    `json:"binary_sha256"`
 }
 
@@ -40,7 +39,10 @@ func Merge(shards []*Result) (*Result, error) {
 
 func (r *Result) add(shard *Result) {
 	build := shard.Provenance.Build
-	r.Shards = append(r.Shards, MergedShard{*shard.Config.Shard, shard.StartedAt, shard.FinishedAt, build.GoVersion, build.BinarySHA256})
+	r.Shards = append(r.Shards, MergedShard{*shard.Config.Shard, shard.StartedAt, shard.FinishedAt, build.BinarySHA256})
+	if !slices.Contains(r.Provenance.Binaries(), build.BinarySHA256) {
+		r.Provenance.ShardBuilds = append(r.Provenance.ShardBuilds, build)
+	}
 	r.Resumes = append(r.Resumes, shard.Resumes...)
 	if shard.StartedAt.Before(r.StartedAt) {
 		r.StartedAt = shard.StartedAt

@@ -24,12 +24,15 @@ func (r *Result) Outline() suite.Outline {
 	for _, scenario := range r.Scenarios {
 		outline.Figures = append(outline.Figures, scenario.Figures()...)
 	}
+	if cells := len(r.Config.Cells()); len(r.Scenarios) < cells {
+		outline.Unchecked = []string{fmt.Sprintf("%d of the %d cells that its configuration names: raw.json does not hold them", cells-len(r.Scenarios), cells)}
+	}
 	return outline
 }
 
 func (r *Result) scope() string {
 	c := r.Config
-	scope := fmt.Sprintf("%s: %s documents × %s workers × depth %s",
+	scope := fmt.Sprintf("%s: documents %s; workers %s; depth %s",
 		page.Plural(len(c.Matrix()), "cell"), c.Sizes.spelled(), c.Concurrency.spelled(), c.Depths.spelled())
 	switch {
 	case c.Shard != nil:
@@ -60,20 +63,16 @@ func (r *Result) Check() []string {
 		}
 		due = slices.Concat(due[:i], due[i+1:])
 		problems = append(problems, scenario.Check(r.Config, r.Foreign())...)
+		// Only a resume or a merge can bring in another host.
+		if at := scenario.Environment; at != nil && len(r.Resumes)+len(r.Shards) == 0 && *at != r.Environment {
+			problems = append(problems, fmt.Sprintf("cell %s has another environment than the run", scenario.Cell))
+		}
 	}
 	if r.Foreign() && len(r.Scenarios) > 0 {
-		return problems // Argon's are also passed round cut short; Unchecked says so
+		return problems // Argon's are also passed round cut short; the outline says so
 	}
 	for _, cell := range due {
 		problems = append(problems, fmt.Sprintf("cell %s is missing", cell))
 	}
 	return problems
-}
-
-// Unchecked says what a result that passed Check does not hold.
-func (r *Result) Unchecked() []string {
-	if absent := len(r.Config.Cells()) - len(r.Scenarios); absent > 0 {
-		return []string{fmt.Sprintf("%d of the %d cells that its configuration names: raw.json does not hold them", absent, len(r.Config.Cells()))}
-	}
-	return nil
 }

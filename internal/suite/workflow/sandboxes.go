@@ -15,12 +15,13 @@ import (
 	"github.com/argonbench/argonbench/internal/mongodb"
 )
 
+const batchDocuments, batchSandboxes = 2_000_000, 64
+
 // sandboxBatch is how many sandboxes exist at once. Checking, checkpointing
 // and dropping them would disturb other workers' timers, so that waits until a
 // batch has ended; and each is a full copy, so batches are bounded.
 func sandboxBatch(cell Cell) int {
-	const mostDocuments, mostSandboxes = 2_000_000, 64
-	turns := min(mostDocuments/cell.Documents, mostSandboxes) / cell.Workers
+	turns := min(batchDocuments/cell.Documents, batchSandboxes) / cell.Workers
 	return max(1, turns) * cell.Workers
 }
 

@@ -97,9 +97,9 @@ func (s Scenario) storageTable() page.Table {
 
 func (s Scenario) logTable() page.Table {
 	return page.Table{
-		Header: []string{"Log", "Records", "Stored BSON bytes", "Changed documents' BSON bytes", "Ratio"},
+		Header: []string{"Divergence log", "Records", "Stored BSON bytes", "Changed documents' BSON bytes", "Ratio"},
 		Rows: [][]string{{
-			"Divergence", page.Count(s.Storage.CapturedRecords), page.Count(s.Storage.LogBytes),
+			s.String(), page.Count(s.Storage.CapturedRecords), page.Count(s.Storage.LogBytes),
 			page.Count(s.Storage.ChangedBytes), fmt.Sprintf("%.3f", s.Storage.LogRatio()),
 		}},
 	}
