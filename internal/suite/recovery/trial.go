@@ -51,7 +51,7 @@ type trial struct {
 }
 
 // play runs a script against the engine that has been started, and then stops it.
-// However that goes, the engine has ended and Part holds all that is known.
+// However that goes, the engine has ended; unless ctx has too, Part holds all that is known.
 func (t *trial) play(ctx context.Context, script func(*trial, context.Context) error) error {
 	t.meter.mongod = t.run.Mongo.PIDs(ctx)
 	t.ledger = newLedger()
@@ -67,7 +67,9 @@ func (t *trial) play(ctx context.Context, script func(*trial, context.Context) e
 	err = pipeline.Blame(playing, err)
 	fail(nil)
 	watcher.Wait()
-	t.kill()
+	if t.kill(); ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	// The last word is the log's, once nothing can write to it: a stop can double records too.
 	_, audit := t.audit(ctx)
 	t.Summaries, t.Noise = t.summarize(), t.meter.total()
