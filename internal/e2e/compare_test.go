@@ -117,7 +117,7 @@ func catchesTampering(t *testing.T, original string) {
 		newShell(t).run(1, "verify", dir).says(says)
 	}
 	dir := copyOf(t, original)
-	testkit.Replace(t, dir, "summary.md", "| regressed |", "| passed |")
+	testkit.Replace(t, dir, "summary.md", "| Verdict | regressed |", "| Verdict | passed |")
 	resum(t, dir)
 	newShell(t).run(1, "verify", dir).says("summary.md", "which the samples do not give")
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/host"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/paired"
 	"github.com/argonbench/argonbench/internal/stats"
@@ -92,6 +94,50 @@ func TestVerdictsAndExitCodes(t *testing.T) {
 		text := page.Text([]page.Block{c.result.verdict()})
 		if code := c.result.Outline().ExitCode; c.result.Verdict != c.verdict || code != c.code || !strings.Contains(text, says) {
 			t.Errorf("want %s and %q, got exit code %d and: %s", c.verdict, says, code, text)
+		}
+	}
+}
+
+// lead is the top of the report of a regression between two engines.
+func lead(t *testing.T, engine, base string) []page.Block {
+	t.Helper()
+	r := judged(t, 10, "all", func(int) float64 { return 1.2 })
+	r.Provenance.Engine = &bundle.Engine{Name: engine, Source: bundle.Source{GitHead: "abc", ReleaseTag: "v9", Dirty: true}}
+	r.Provenance.Base = &bundle.Engine{Name: base}
+	for i := range r.Blocks {
+		for _, side := range sides {
+			trial := r.Blocks[i].trial(side)
+			trial.Noise, trial.Environment = new(host.Noise), &r.Environment
+		}
+	}
+	return r.Document().Lead
+}
+
+func TestTheBaselineIsCalledNotArgonFirst(t *testing.T) {
+	for want, names := range map[string][2]string{
+		"Both sides are the baseline engine, not Argon.":             {bundle.Baseline, bundle.Baseline},
+		"The side that is judged is the baseline engine, not Argon.": {bundle.Baseline, bundle.Argon},
+		"The base is the baseline engine, not Argon.":                {bundle.Argon, bundle.Baseline},
+		"Regressed.": {bundle.Argon, bundle.Argon},
+	} {
+		if text := page.Text(lead(t, names[0], names[1])); !strings.HasPrefix(text, want) || strings.Contains(text, "v9") {
+			t.Errorf("want %q first, and no release named:\n%s", want, text)
+		}
+	}
+}
+
+func TestTheVerdictAndTheSidesAreVerified(t *testing.T) {
+	blocks := lead(t, bundle.Argon, bundle.Argon)
+	summary := string(page.Document{Lead: blocks}.Markdown())
+	problems := func(text string) []string {
+		return page.CompareFigures(page.FigureTables(blocks), page.MarkdownTables([]byte(text)))
+	}
+	if found := problems(summary); len(found) > 0 {
+		t.Fatal(found)
+	}
+	for before, after := range map[string]string{"| Verdict | regressed |": "| Verdict | passed |", " with uncommitted changes": ""} {
+		if len(problems(strings.Replace(summary, before, after, 1))) == 0 {
+			t.Errorf("a change of %q goes unnoticed", before)
 		}
 	}
 }

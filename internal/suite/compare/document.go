@@ -15,9 +15,26 @@ import (
 func (r *Result) Document() page.Document {
 	return page.Document{
 		Title: "Did it get slower?",
-		Lead:  slices.Concat([]page.Block{r.verdict(), r.subjects()}, r.warnings(), r.ratios(r.Gated())),
+		Lead:  slices.Concat(r.notArgon(), []page.Block{r.verdict(), r.subjects()}, r.warnings(), r.ratios(r.Gated())),
 		Body:  slices.Concat(r.ungated(), r.storage(), r.blocksInOrder(), r.noise(), r.method(), workflow.Definitions()),
 	}
+}
+
+// NotArgon ends a sentence that begins with start, to say that it is about the baseline.
+func NotArgon(start string) page.Notice {
+	return page.Notice{Title: start + " the baseline engine, not Argon.", Text: "The baseline is argonbench's own plain branching on MongoDB."}
+}
+
+func (r *Result) notArgon() []page.Block {
+	switch engine, base := r.Provenance.Engine.IsBaseline(), r.Provenance.Base.IsBaseline(); {
+	case engine && base:
+		return []page.Block{NotArgon("Both sides are")}
+	case engine:
+		return []page.Block{NotArgon("The side that is judged is")}
+	case base:
+		return []page.Block{NotArgon("The base is")}
+	}
+	return nil
 }
 
 func (r *Result) verdict() page.Notice {
@@ -86,7 +103,8 @@ func (r *Result) listed(findings []Finding, detail func(Finding) string) string 
 
 func (r *Result) severalCells() bool { return len(r.Blocks) > r.Config.Blocks }
 
-func (r *Result) subjects() page.Facts {
+// subjects repeats the verdict, since verify compares tables and not prose.
+func (r *Result) subjects() page.Table {
 	describe := func(engine *bundle.Engine) string {
 		if engine.GitBranch == "" {
 			return engine.Label()
@@ -94,10 +112,11 @@ func (r *Result) subjects() page.Facts {
 		return engine.Label() + ", on branch " + engine.GitBranch
 	}
 	return page.Facts{
+		{Name: "Verdict", Value: string(r.Verdict)},
 		{Name: "Engine", Value: describe(r.Provenance.Engine)},
 		{Name: "Base", Value: describe(r.Provenance.Base)},
 		{Name: "Measured", Value: r.scope()},
-	}
+	}.Checked("Comparison")
 }
 
 func (r *Result) warnings() (blocks []page.Block) {
@@ -106,9 +125,7 @@ func (r *Result) warnings() (blocks []page.Block) {
 			blocks = append(blocks, page.Notice{Tone: page.Warning, Title: title, Text: text})
 		}
 	}
-	p, binaries := r.Provenance, r.Provenance.Binaries()
-	warn(p.Engine.IsBaseline() && p.Base.IsBaseline(), "Both sides are the baseline engine, not Argon.",
-		"The baseline is argonbench's own plain branching on MongoDB.")
+	binaries := r.Provenance.Binaries()
 	warn(len(binaries) == 2 && binaries[0] == binaries[1], "Both sides built to the same binary.", "Any difference between them is noise.")
 	warn(r.Config.GateWarning() != "", "The gate is wide.", r.Config.GateWarning())
 	var disturbed int
