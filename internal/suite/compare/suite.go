@@ -1,12 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/paired"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -66,23 +66,28 @@ type comparison struct {
 	config Config
 }
 
+// open takes the workflow's deployment, needs and deadline, and puts blocks in place of its cells.
 func open(run *suite.Run) (suite.Suite, error) {
-	var config Config
-	if err := json.Unmarshal(run.Plan.Config, &config); err != nil {
+	c := comparison{run: run}
+	if err := json.Unmarshal(run.Plan.Config, &c.config); err != nil {
 		return suite.Suite{}, err
 	}
-	if err := config.Validate(); err != nil {
+	s, err := workflow.Kind.Open(run)
+	if err := cmp.Or(c.config.Validate(), err); err != nil {
 		return suite.Suite{}, err
 	}
-	c := comparison{run, config}
-	s := suite.Suite{Timeout: config.Timeout, Members: 1, Needs: config.TotalNeeds(), Seed: c.seed, Result: c.result}
-	for _, slot := range config.schedule() {
-		s.Cells = append(s.Cells, suite.Cell{
-			ID: slot.id(), Title: slot.String(), Estimate: 2 * config.Estimate(slot.Cell),
+	s.Seed, s.Cells, s.Result = c.seed, c.cells(), c.result
+	return s, nil
+}
+
+func (c comparison) cells() (cells []suite.Cell) {
+	for _, slot := range c.config.schedule() {
+		cells = append(cells, suite.Cell{
+			ID: slot.id(), Title: slot.String(), Estimate: 2 * c.config.Estimate(slot.Cell),
 			Measure: func(ctx context.Context) (any, error) { return c.measure(ctx, slot) },
 		})
 	}
-	return s, engine.CheckEnvironment()
+	return cells
 }
 
 func (c comparison) seed(ctx context.Context) error {
