@@ -22,7 +22,8 @@ type Step struct {
 	// Commit is a place in Plan.Commits.
 	Commit  int     `json:"commit"`
 	Outcome Outcome `json:"outcome"`
-	// Finding and Bundle, a folder of the results directory, are set if the commit builds.
+	// Engine, Finding and Bundle, a folder of the results directory, are set if the commit builds.
+	Engine  string           `json:"engine,omitempty"`
 	Finding *compare.Finding `json:"finding,omitempty"`
 	Bundle  string           `json:"bundle,omitempty"`
 	// BuildError is set if it does not.
@@ -42,41 +43,67 @@ type Result struct {
 // Run confirms the regression, and then searches for it. measure fills in all
 // of a step but its outcome.
 func (p Plan) Run(measure func(*Step) error, announce func(Step)) (Result, error) {
-	result := Result{Plan: p}
-	test := func(commit int) (Outcome, error) {
+	r := Result{Plan: p}
+	for commit, more := len(p.Commits)-1, true; more; commit, more = r.line().next() {
 		step := Step{Commit: commit}
 		if err := measure(&step); err != nil {
-			return "", err
+			return r, err
 		}
-		if step.Finding == nil && len(result.Steps) == 0 {
-			return "", errors.New(step.BuildError)
+		if step.Finding == nil && len(r.Steps) == 0 {
+			return r, errors.New(step.BuildError)
 		}
-		step.Outcome = result.outcome(step.Finding)
-		result.Steps = append(result.Steps, step)
-		announce(step)
-		return step.Outcome, nil
+		r.add(step)
+		announce(r.Steps[len(r.Steps)-1])
+		if r.Steps[0].Outcome != Bad {
+			return r, nil
+		}
 	}
-	if outcome, err := test(len(p.Commits) - 1); outcome != Bad {
-		return result, err
+	good, bad := r.line().bounds()
+	r.Suspects = p.Commits[good+1 : bad+1]
+	return r, nil
+}
+
+// add judges every step anew, since an earlier bad commit changes what is looked for.
+func (r *Result) add(step Step) {
+	r.Steps = append(r.Steps, step)
+	sought := r.firstBad()
+	for i, step := range r.Steps {
+		r.Steps[i].Outcome = outcome(step.Finding, sought)
 	}
-	found, err := Search(len(p.Commits), test)
-	result.Suspects = p.Commits[found.Good+1 : found.Bad+1]
-	return result, err
 }
 
 // outcome does not take every pass for good. A pass rules out only a large
-// slowdown, so a commit that has a small one may pass by chance; it is good
-// only if its interval also rules out the slowdown that is being looked for.
-func (r Result) outcome(f *compare.Finding) Outcome {
+// slowdown, so of commits that share a small one, some pass and some regress by
+// chance. One is good only if its interval also rules out the slowdown that is sought.
+func outcome(f, sought *compare.Finding) Outcome {
 	switch {
 	case f == nil:
 		return Unbuildable
 	case f.Verdict == paired.Regressed:
 		return Bad
-	case f.Verdict == paired.Passed && (len(r.Steps) == 0 || f.High < r.Steps[0].Finding.Ratio):
+	case f.Verdict == paired.Passed && (sought == nil || f.High < sought.Ratio):
 		return Good
 	}
 	return Inconclusive
+}
+
+// firstBad is the finding of the earliest bad commit, which is the last that was found; or nil.
+func (r Result) firstBad() *compare.Finding {
+	for _, step := range slices.Backward(r.Steps) {
+		if step.Finding != nil && step.Finding.Verdict == paired.Regressed {
+			return step.Finding
+		}
+	}
+	return nil
+}
+
+func (r Result) line() line {
+	l := make(line, len(r.Commits))
+	l[0] = Good
+	for _, step := range r.Steps {
+		l[step.Commit] = step.Outcome
+	}
+	return l
 }
 
 // ExitCode is 0 for one commit, 1 if there is no regression, and otherwise 4.
@@ -95,5 +122,6 @@ func (r Result) Whole() bool {
 	broken := func(s Step) bool {
 		return s.Commit < 0 || s.Commit >= len(r.Commits) || (s.Finding == nil) != (s.Outcome == Unbuildable)
 	}
-	return len(r.Config.Gate) == 1 && len(r.Steps) > 0 && r.Steps[0].Finding != nil && !slices.ContainsFunc(r.Steps, broken)
+	return len(r.Config.Gate) == 1 && len(r.Steps) > 0 && r.Steps[0].Finding != nil && !slices.ContainsFunc(r.Steps, broken) &&
+		(len(r.Suspects) == 0 || r.firstBad() != nil)
 }

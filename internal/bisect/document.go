@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/checkout"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite/compare"
@@ -20,7 +21,7 @@ func (r Result) Document() page.Document {
 	}
 	return page.Document{
 		Title: "Which commit slowed " + pair.Metric + "?",
-		Lead:  append(r.conclusion(), facts, r.chart(), r.table()),
+		Lead:  slices.Concat(r.notArgon(), r.conclusion(), []page.Block{facts, r.chart(), r.table()}),
 		Body: append(r.buildErrors(), page.Heading("Check a step"),
 			page.Paragraph("Each measured step is a whole comparison, with its own report."), page.Command("argonbench verify "+r.Steps[0].Bundle)),
 	}
@@ -28,6 +29,13 @@ func (r Result) Document() page.Document {
 
 // Name names a commit for a reader.
 func Name(c checkout.Commit) string { return fmt.Sprintf("%.12s %.72s", c.Hash, c.Subject) }
+
+func (r Result) notArgon() []page.Block {
+	if r.Steps[0].Engine != bundle.Baseline {
+		return nil
+	}
+	return []page.Block{compare.NotArgon("This search measured")}
+}
 
 func (r Result) conclusion() []page.Block {
 	switch whole := *r.Steps[0].Finding; {
@@ -55,16 +63,6 @@ func (r Result) conclusion() []page.Block {
 		Tone: page.Warning, Title: fmt.Sprintf("The first slow commit is one of these %d.", len(names)),
 		Text: "The last is slower than the good commit by " + r.firstBad().Slowdown() + ". The others do not build, or were inconclusive.",
 	}, names}, r.caution()...)
-}
-
-// firstBad is the finding of the earliest bad commit, which is the last that was found.
-func (r Result) firstBad() (finding compare.Finding) {
-	for _, step := range r.Steps {
-		if step.Outcome == Bad {
-			finding = *step.Finding
-		}
-	}
-	return finding
 }
 
 func (r Result) caution() []page.Block {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/argonbench/argonbench/internal/bisect"
@@ -23,6 +22,8 @@ const (
 	bisectName = "bisect"
 	// bisectFile holds a bisect.Result, once the search has ended.
 	bisectFile = "bisect.json"
+	// stepsDir holds a run directory for each step.
+	stepsDir = "steps"
 )
 
 func bisectCommand() command {
@@ -120,7 +121,7 @@ func (a *app) resumeBisect(ctx context.Context, flags *runFlags) error {
 	if flags.results.value != "" && flags.results.value != dir {
 		return usagef("-resume continues a search where it is, so it takes no other -results")
 	}
-	if _, err := os.Stat(filepath.Join(dir, bisectFile)); err == nil && !pipeline.Unfinished(dir) {
+	if finishedSearch(dir) {
 		a.progress.Logf("the search had already finished")
 		return a.summarizeBisect(dir)
 	}

@@ -80,7 +80,9 @@ func (s *search) run(ctx context.Context) error {
 	})
 }
 
-func (s *search) folder(commit int) string { return fmt.Sprintf("steps/%.12s", s.Commits[commit].Hash) }
+func (s *search) folder(commit int) string {
+	return fmt.Sprintf("%s/%.12s", stepsDir, s.Commits[commit].Hash)
+}
 
 func (s *search) measure(ctx context.Context, step *bisect.Step) error {
 	folder := s.folder(step.Commit)
@@ -106,7 +108,8 @@ func (s *search) measure(ctx context.Context, step *bisect.Step) error {
 		if err != nil {
 			return err
 		}
-		step.Bundle, step.Finding = folder, &result.(*compare.Result).Gated()[0]
+		step.Engine, step.Bundle = result.Head().Provenance.Engine.Name, folder
+		step.Finding = &result.(*compare.Result).Gated()[0]
 	}
 	return s.directory.Save(folder, step)
 }

@@ -58,6 +58,9 @@ func declareVerify(flags *flag.FlagSet) action {
 		if expect.Checkout, err = engine.given(); err != nil {
 			return err
 		}
+		if err := refuseSearch(args[0]); err != nil {
+			return err
+		}
 		findings := verify.Bundle(ctx, args[0], kinds)
 		findings.Expect(ctx, expect)
 		a.printLines("ok", findings.Held)

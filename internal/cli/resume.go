@@ -25,6 +25,9 @@ func (a *app) resume(ctx context.Context, flags *runFlags, until string) (handed
 	if flags.results.value != "" && flags.results.value != dir {
 		return false, usagef("-resume continues a run where it is, so it takes no other -results")
 	}
+	if err := refuseSearch(dir); err != nil {
+		return false, err
+	}
 	if sealed(dir) {
 		a.progress.Logf("the run had already finished")
 		return false, verify.Bundle(ctx, dir, kinds).Err()
@@ -111,7 +114,7 @@ func checkSameOptions(flags *flag.FlagSet, plan suite.Plan) (err error) {
 
 func clean(ctx context.Context, a *app, args []string) error {
 	dir := args[0]
-	if sealed(dir) {
+	if sealed(dir) || finishedSearch(dir) {
 		fmt.Fprintln(a.stdout, "The run finished, and left nothing behind.")
 		return nil
 	}
@@ -120,6 +123,18 @@ func clean(ctx context.Context, a *app, args []string) error {
 		return err
 	}
 	defer directory.Close()
+	if err := a.sweep(ctx, directory, plan); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stdout, "The ledger is empty. Finished work is kept, for -resume:\n%s\n", shown(directory.Path()))
+	return nil
+}
+
+// sweep removes the fixtures in a run's ledger, and names them.
+func (a *app) sweep(ctx context.Context, directory *pipeline.Run, plan suite.Plan) error {
+	if plan.Suite == bisectName {
+		return a.sweepSteps(ctx, directory)
+	}
 	run, s, err := a.openSuite(plan)
 	if err != nil {
 		return err
@@ -138,6 +153,5 @@ func clean(ctx context.Context, a *app, args []string) error {
 	for _, fixture := range listed {
 		fmt.Fprintf(a.stdout, "removed %s %s\n", fixture.Kind, fixture.Name)
 	}
-	fmt.Fprintf(a.stdout, "The ledger is empty. Finished work is kept, for -resume:\n%s\n", shown(run.Path()))
 	return nil
 }
