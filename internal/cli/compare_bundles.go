@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/render"
@@ -18,8 +19,7 @@ func (a *app) compareBundles(ctx context.Context, dirA, dirB string) error {
 		return err
 	}
 	before, after := first.Result.Outline(), second.Result.Outline()
-	about := append(introduce("A", dirA, first), introduce("B", dirB, second)...)
-	blocks := append([]page.Block{about}, comparability(compare.Differences(first.Raw, second.Raw))...)
+	blocks := slices.Concat(introduce("A", dirA, first), introduce("B", dirB, second), comparability(compare.Differences(first.Raw, second.Raw)))
 	ratios := render.SideBySide("A", "B", before.Figures, after.Figures)
 	if len(ratios.Rows) == 0 {
 		fmt.Fprint(a.stdout, page.Text(blocks))
@@ -32,13 +32,16 @@ func (a *app) compareBundles(ctx context.Context, dirA, dirB string) error {
 }
 
 // introduce says what a verified bundle measured, and what could not be checked in it.
-func introduce(name, dir string, findings *verify.Findings) page.Facts {
+func introduce(name, dir string, findings *verify.Findings) []page.Block {
 	outline := findings.Result.Outline()
 	facts := page.Facts{{Name: name, Value: fmt.Sprintf("%s: %s; %s", dir, outline.Subject, outline.Scope)}}
 	for _, unchecked := range findings.Unchecked {
 		facts = append(facts, page.Fact{Name: "Not checked in " + name, Value: unchecked})
 	}
-	return facts
+	if findings.Result.Head().Provenance.Engine.IsBaseline() {
+		return []page.Block{compare.NotArgon(name + " measured"), facts}
+	}
+	return []page.Block{facts}
 }
 
 func comparability(differences []compare.Difference) []page.Block {

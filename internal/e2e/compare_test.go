@@ -139,7 +139,7 @@ func TestCompareWithFewBlocksAndReproduceIt(t *testing.T) {
 func TestCompareFinishedBundles(t *testing.T) {
 	t.Parallel()
 	sh, other := newShell(t), copyOf(t, smokeBundle(t))
-	sh.run(0, "compare", smokeBundle(t), other).says("Comparable:", workflow.Fork, "1.00", "no verdict")
+	sh.run(0, "compare", smokeBundle(t), other).says("B measured the baseline engine, not Argon.", "Comparable:", workflow.Fork, "1.00", "no verdict")
 	testkit.Replace(t, other, "raw.json", `"tls"`, `"other"`)
 	sh.run(1, "compare", smokeBundle(t), other).says("does not verify")
 	resum(t, other)
