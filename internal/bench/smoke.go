@@ -11,7 +11,11 @@ import (
 	"syscall"
 	"time"
 
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+
 	"github.com/argonbench/argonbench/internal/install"
+	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/proc"
 )
 
@@ -37,7 +41,7 @@ func smoke(ctx context.Context, s *session) error {
 		}
 	}
 	return s.ratio("`smoke`, against a bare mongod's start and stop plus a no-op `go build`", 2.5, ours, func() (time.Duration, error) {
-		server, serverErr := bareMongod(mongod, s.dir)
+		server, serverErr := bareMongod(ctx, mongod, s.dir)
 		build, buildErr := noOpBuild()
 		return server + build, errors.Join(serverErr, buildErr)
 	})
@@ -50,8 +54,8 @@ func (s *session) private(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// bareMongod times a standalone mongod from its start, through its first connection, to its end.
-func bareMongod(binary, scratch string) (time.Duration, error) {
+// bareMongod times a standalone mongod from its start, through its first answer, to its end.
+func bareMongod(ctx context.Context, binary, scratch string) (time.Duration, error) {
 	dir, err := os.MkdirTemp(scratch, "bare")
 	if err != nil {
 		return 0, err
@@ -66,13 +70,25 @@ func bareMongod(binary, scratch string) (time.Duration, error) {
 		return 0, err
 	}
 	defer server.Kill()
-	for time.Since(began) < time.Minute {
-		if conn, err := net.Dial("tcp", "127.0.0.1:"+strconv.Itoa(port)); err == nil {
-			_ = conn.Close()
-			server.Stop(syscall.SIGTERM, time.Minute)
-			return time.Since(began), nil
-		}
-		time.Sleep(5 * time.Millisecond)
+	if err := awaitPing(ctx, "127.0.0.1:"+strconv.Itoa(port)); err != nil {
+		return 0, err
 	}
-	return 0, errors.New("the bare mongod did not start")
+	server.Stop(syscall.SIGTERM, time.Minute)
+	return time.Since(began), nil
+}
+
+// awaitPing waits for the port itself first, because the driver would retry only twice a second.
+func awaitPing(ctx context.Context, address string) error {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if conn, err := net.Dial("tcp", address); err == nil {
+			_ = conn.Close()
+			break
+		}
+	}
+	client, err := mongo.Connect(options.Client().SetHosts([]string{address}))
+	if err != nil {
+		return err
+	}
+	defer mongodb.Disconnect(client)
+	return client.Ping(ctx, nil)
 }

@@ -22,7 +22,7 @@ import (
 func Engine(ctx context.Context, from suite.Checkout, store archive.Store, runDir string) (*bundle.Engine, []byte, error) {
 	if from.Path == suite.BuiltIn {
 		source, err := Suite(ctx, store)
-		return &bundle.Engine{OriginalPath: bundle.FromSuite, TrackedDiffSHA256: SHA256(nil), Source: source}, nil, err
+		return BuiltIn(source), nil, err
 	}
 	repo, err := checkout.Open(from.Path)
 	if err != nil {
@@ -39,6 +39,11 @@ func Engine(ctx context.Context, from suite.Checkout, store archive.Store, runDi
 			SourceSHA256: snapshot.SourceSHA256, ArchiveSHA256: snapshot.Address, Manifest: snapshot.Manifest,
 		},
 	}, snapshot.Patch, err
+}
+
+// BuiltIn returns the baseline engine of a frozen suite.
+func BuiltIn(source bundle.Source) *bundle.Engine {
+	return &bundle.Engine{OriginalPath: bundle.FromSuite, TrackedDiffSHA256: SHA256(nil), Source: source}
 }
 
 // runsIn lists the run directories and bundles in dir. Someone who works inside

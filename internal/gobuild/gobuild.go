@@ -9,6 +9,7 @@ import (
 	"go/version"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // Method describes a build, for the provenance.
-const Method = "go build -trimpath -buildvcs=false -ldflags='-s -w', with CGO_ENABLED=0, GOWORK=off and no inherited GOFLAGS"
+const Method = "go run -exec=cp -trimpath -buildvcs=false -ldflags='-s -w', with CGO_ENABLED=0, GOWORK=off and no inherited GOFLAGS"
 
 // Go runs the go command in a module.
 type Go struct {
@@ -41,14 +42,19 @@ func (g Go) Output(ctx context.Context, args ...string) ([]byte, error) {
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("go is not on PATH, and is needed to build the frozen source: see https://go.dev/doc/install")
 	} else if err != nil {
-		return nil, tail.Explain(fmt.Errorf("go %s: %w", args[0], err))
+		return nil, tail.Explain(fmt.Errorf("go failed: %w", err))
 	}
 	return out.Bytes(), nil
 }
 
-// Build builds a main package of the module.
+// Build builds a main package of the module. It "runs" it through cp, because
+// go run keeps the linked binary in Go's build cache, and go build would link
+// it again every time, which is a third of a smoke run.
 func (g Go) Build(ctx context.Context, pkg, binary string) error {
-	_, err := g.Output(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, pkg)
+	if err := os.MkdirAll(filepath.Dir(binary), 0o755); err != nil {
+		return err
+	}
+	_, err := g.Output(ctx, "run", "-exec=cp", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", pkg, binary)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package mongodb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -31,11 +32,24 @@ func (d *Deployment) Drop(ctx context.Context, name string) error {
 		if err := d.awaitWrites(ctx, database); err != nil {
 			return err
 		}
-		if err := d.Client.Database(database).Drop(ctx); err != nil {
+		if err := drop(ctx, d.Client.Database(database)); err != nil {
 			return fmt.Errorf("drop %s: %w", database, err)
 		}
 	}
 	return nil
+}
+
+// drop takes the collections first. Left to do that itself, dropDatabase waits
+// up to 100 ms for a flush of the journal.
+func drop(ctx context.Context, db *mongo.Database) error {
+	names, err := db.ListCollectionNames(ctx, bson.M{})
+	for _, name := range names {
+		err = cmp.Or(err, db.Collection(name).Drop(ctx))
+	}
+	if err != nil {
+		return err
+	}
+	return db.Drop(ctx)
 }
 
 // sandboxes lists the checked-out databases of the branches in metadata.

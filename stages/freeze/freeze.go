@@ -52,6 +52,10 @@ func freeze(ctx context.Context, run *suite.Run) error {
 }
 
 func freezeEngine(ctx context.Context, run *suite.Run, side bundle.Side, from suite.Checkout) error {
+	if from.Path == suite.BuiltIn { // which is frozen already
+		run.Provenance.Set(side, frozen.BuiltIn(run.Provenance.Suite.Source), nil)
+		return atomicfile.Write(run.Path(side.PatchFile()), nil)
+	}
 	engine, patch, err := frozen.Engine(ctx, from, run.Sources(), run.Path())
 	if err != nil {
 		return err

@@ -54,6 +54,15 @@ func (e *engine) copyOut(ctx context.Context, b branch, collection string) error
 
 // Discard removes the branch's own entry last, so that an interrupted discard can still be found.
 func (e *engine) Discard(ctx context.Context, branch string) error {
+	b, err := e.branch(ctx, branch)
+	if err != nil {
+		return err
+	}
+	for _, collection := range b.Collections { // dropDatabase alone would wait for a flush of the journal
+		if err := e.sandbox(branch).Collection(collection).Drop(ctx); err != nil {
+			return err
+		}
+	}
 	if err := e.sandbox(branch).Drop(ctx); err != nil {
 		return err
 	}
@@ -62,6 +71,6 @@ func (e *engine) Discard(ctx context.Context, branch string) error {
 			return err
 		}
 	}
-	_, err := e.branches.DeleteOne(ctx, bson.M{"_id": branch})
+	_, err = e.branches.DeleteOne(ctx, bson.M{"_id": branch})
 	return err
 }
