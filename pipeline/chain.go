@@ -51,7 +51,7 @@ func (r *Run) runStage(ctx context.Context, stage Stage, last bool) error {
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return Blame(ctx, err)
+		return blame(ctx, err)
 	case err != nil && stage.Preparatory && r.made != nil && len(r.journal.Ledger) == 0:
 		return errors.Join(err, r.remove())
 	case err != nil || r.sealed || r.Finished(stage.Name):
@@ -62,10 +62,10 @@ func (r *Run) runStage(ctx context.Context, stage Stage, last bool) error {
 	return r.saveJournal()
 }
 
-// Blame returns the reason that ctx ended in place of err, which is then only
+// blame returns the reason that ctx ended in place of err, which is then only
 // a symptom. It keeps an err that already carries that reason.
-func Blame(ctx context.Context, err error) error {
-	if cause := context.Cause(ctx); err != nil && cause != nil && !errors.Is(err, cause) {
+func blame(ctx context.Context, err error) error {
+	if cause := context.Cause(ctx); !errors.Is(err, cause) {
 		return cause
 	}
 	return err

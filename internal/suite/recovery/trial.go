@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,6 @@ import (
 	"github.com/argonbench/argonbench/internal/proc"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
-	"github.com/argonbench/argonbench/pipeline"
 )
 
 const (
@@ -64,7 +64,7 @@ func (t *trial) play(ctx context.Context, script func(*trial, context.Context) e
 	if err == nil {
 		err = t.stop()
 	}
-	err = pipeline.Blame(playing, err)
+	err = cmp.Or(context.Cause(playing), err) // what the script met after a failure is only its symptom
 	fail(nil)
 	watcher.Wait()
 	if t.kill(); ctx.Err() != nil {
