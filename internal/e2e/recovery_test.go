@@ -116,7 +116,10 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 			contains(t, testkit.Read(t, dir, "logs/engine.log"), "halfway kill")
 			sh.run(1, "verify", dir)
 			if fault == "doubles" {
-				sh.run(1, "recovery", "-resume", dir).says("has failed a check, which is final", c.says)
+				refused := sh.run(1, "recovery", "-resume", dir).says("has failed a check, which is final", c.says)
+				if both := failed.output() + refused.output(); strings.Contains(both, "-resume") || strings.Contains(refused.output(), "provision") {
+					t.Errorf("a final failure offers -resume, or its resume began work:\n%s", both)
+				}
 			}
 		})
 	}

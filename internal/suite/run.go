@@ -3,6 +3,7 @@ package suite
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -94,6 +95,20 @@ func CellKey(id string) string { return "cells/" + id }
 
 // EnvironmentKey is the key under which the first environment is saved.
 const EnvironmentKey = "environment"
+
+const failureKey = "failure"
+
+// FailForGood records a failed check that no resume may try again.
+func (r *Run) FailForGood(reason string) error { return r.Save(failureKey, reason) }
+
+// CheckNotFailed returns an error once FailForGood has been called, in any process.
+func (r *Run) CheckNotFailed() error {
+	var reason string
+	if failed, err := r.Load(failureKey, &reason); err != nil || !failed {
+		return err
+	}
+	return fmt.Errorf("this run has failed a check, which is final: start a new one. The failure was:\n%s", reason)
+}
 
 // Log returns the bundle's log of that name, which is scrubbed of secrets and
 // paths, appended to, and closed with the run.

@@ -11,11 +11,9 @@ import (
 	"github.com/argonbench/argonbench/internal/suite"
 )
 
-// failureKey holds the failure of a run, once a check has failed.
-const failureKey = "failure"
-
 // keepEvidence writes what is known of a part that failed, and returns the failure.
-// An interrupted part is no evidence: it is measured anew.
+// That is final: these faults are races, so a second try could pass, and would
+// overwrite the evidence. An interrupted part is no evidence, and is measured anew.
 func (p plan) keepEvidence(ctx context.Context, failed Part, failure error) error {
 	if ctx.Err() != nil {
 		return failure
@@ -30,21 +28,12 @@ func (p plan) keepEvidence(ctx context.Context, failed Part, failure error) erro
 	summary := r.summary()
 	summary.Failure = p.run.Scrubber.Portable(failed.Name + ": " + failure.Error())
 	err = cmp.Or(err,
-		p.run.Save(failureKey, summary.Failure),
+		p.run.FailForGood(summary.Failure),
 		atomicfile.WriteJSON(p.run.Path(SummaryFile), summary),
 		atomicfile.WriteJSON(p.run.Path(SamplesFile), r.Parts))
 	if err != nil {
 		return errors.Join(failure, fmt.Errorf("keep the evidence: %w", err))
 	}
-	return fmt.Errorf("%w\nThe evidence is in the run's %s, %s and %s/%s.log", failure, SummaryFile, SamplesFile, bundle.LogsDir, bundle.Subject)
-}
-
-// checkNotFailed makes a failed check final. These faults are races, so a
-// second try could pass, and would then overwrite the evidence.
-func (p plan) checkNotFailed() error {
-	var failure string
-	if failed, err := p.run.Load(failureKey, &failure); err != nil || !failed {
-		return err
-	}
-	return fmt.Errorf("this run has failed a check, which is final: start a new one. It failed in the %s", failure)
+	return fmt.Errorf("%w\nThe evidence is in %s, %s and %s/%s.log, in %s",
+		failure, SummaryFile, SamplesFile, bundle.LogsDir, bundle.Subject, p.run.Path())
 }

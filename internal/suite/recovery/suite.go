@@ -98,9 +98,6 @@ func (p plan) cell(name string, length int, script func(*trial, context.Context)
 
 // measure plays one part, in a new process and on a new metadata database.
 func (p plan) measure(ctx context.Context, name string, script func(*trial, context.Context) error) (Part, error) {
-	if err := p.checkNotFailed(); err != nil {
-		return Part{}, err
-	}
 	metadata, err := p.run.NewMetadata()
 	if err != nil {
 		return Part{}, err
