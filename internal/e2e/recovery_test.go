@@ -135,6 +135,16 @@ func TestAStallShowsInTheOpenLoopTail(t *testing.T) {
 	}
 }
 
+func TestAnEngineThatAnswersBeforeItCapturesHasNotRecovered(t *testing.T) {
+	t.Parallel()
+	engine := testkit.PlantedEngine(t, plantedRecovery, "dawdles")
+	// The kill follows a record, and the next write is not due until well after the planned restart.
+	dir := newShell(t).run(0, "recovery", "-engine", engine, "-duration-seconds=1", "-rate=1", "-kills=1").bundle()
+	if kill := readJSON[recovery.Result](t, dir, "raw.json").Parts[1].Outages[0]; kill.RecoveredMS-kill.RestartMS < 1000 {
+		t.Errorf("%+v hides the second for which nothing was captured", kill)
+	}
+}
+
 func TestWritesWhoseAcknowledgementIsLost(t *testing.T) {
 	t.Parallel()
 	mongo := testkit.Deployment(t, "--setParameter", "enableTestCommands=1")

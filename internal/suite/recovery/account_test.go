@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -91,6 +92,32 @@ func TestLagRunsFromTheIntendedStart(t *testing.T) {
 	s := p.summarize()
 	if all, calm := s[OpenLoopLag], s[undisturbedLag]; all.N != 3 || all.Max != 300 || calm.N != 2 || calm.Max != 35 || s[killRecovery].Max != 250 {
 		t.Errorf("the summaries are %+v", s)
+	}
+}
+
+func TestAnOutageEndsOnlyWithProofOfCapture(t *testing.T) {
+	kill, failover := Load{Seconds: 1, Kills: 1}, Load{Seconds: 1, Failover: true}
+	for _, c := range []struct {
+		load                         Load
+		began, restart, back, caught float64
+		complaint                    string
+	}{
+		{kill, 900, 1010, 1020, 1100, ""},
+		{kill, 900, 910, 920, 920, "no write to catch up on"},
+		{failover, 900, 900, 920, 1100, ""},
+		{failover, 900, 900, 920, 920, "before its writes were seen"},
+		{failover, 900, 910, 920, 1100, "not timed from its beginning"},
+	} {
+		planned := c.load.schedule()[0]
+		p := Part{
+			Name:    loadPart,
+			Outages: []Outage{{planned.cause, float64(planned.at.Milliseconds()), c.began, c.restart, c.back, c.caught}},
+			Writes:  []Write{{SentMS: 1000, AckedMS: 1001, SeenMS: 1100}, {SentMS: 2000, AckedMS: 2001, SeenMS: 2002}},
+		}
+		got := strings.Join(p.checkOutages(Config{Load: c.load}), "\n")
+		if (got == "") != (c.complaint == "") || !strings.Contains(got, c.complaint) {
+			t.Errorf("%+v: got %q", c, got)
+		}
 	}
 }
 

@@ -111,8 +111,12 @@ func (p Part) checkOutages(c Config) []string {
 		switch {
 		case !slices.IsSorted([]float64{max(previousMS, o.PlannedMS-resolutionMS), o.BeganMS, o.RestartMS, o.BackMS, o.RecoveredMS, p.Writes[len(p.Writes)-1].SentMS}):
 			return problemf("the times of outage %d are out of order, or no write followed it", i+1)
-		case slices.ContainsFunc(p.sentBefore(o.BackMS), late):
+		case slices.ContainsFunc(p.backlog(o), late):
 			return problemf("outage %d is said to have ended before its writes were seen", i+1)
+		case o.Cause == Failover && o.RestartMS != o.BeganMS:
+			return problemf("the failover is not timed from its beginning")
+		case o.Cause != Failover && p.sentDuring(o) == 0:
+			return problemf("outage %d left the engine no write to catch up on", i+1)
 		case o.Cause == HalfwayKill && !p.verifiedAfter(o):
 			return problemf("the halfway kill lacks its %d writes while down, or the check after them", writesWhileDown)
 		}

@@ -25,7 +25,7 @@ func (r *Result) Document() page.Document {
 	}
 	if load := r.Config.Load; load.wanted() {
 		part := r.Parts[1]
-		document.Body = slices.Concat(document.Body, part.lagSection(load), part.killSection(load), part.failoverSection())
+		document.Body = slices.Concat(document.Body, part.lagSection(load), part.killSection(load), part.failoverSection(load))
 	}
 	document.Body = slices.Concat(document.Body, r.definitions(), cautions())
 	return document

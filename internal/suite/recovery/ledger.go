@@ -96,6 +96,12 @@ func (l *ledger) await(ctx context.Context, wanted func(tally) bool) (tally, err
 	return tally{}, context.Cause(ctx)
 }
 
+// awaitMore waits until more writes than these have been sent.
+func (l *ledger) awaitMore(ctx context.Context, sent int) error {
+	_, err := l.await(ctx, func(t tally) bool { return t.sent > sent })
+	return err
+}
+
 // catchUp waits until every write sent so far has been seen.
 func (l *ledger) catchUp(ctx context.Context) error {
 	sent := l.tally().sent

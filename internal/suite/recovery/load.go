@@ -92,7 +92,14 @@ func (t *trial) deal(ctx context.Context, b blow) error {
 	if err := t.aim(ctx, b); err != nil {
 		return err
 	}
-	return t.outage(ctx, b.cause, planned, func(ctx context.Context) error { return sleep(ctx, b.downtime) }, t.ledger.catchUp)
+	return t.outage(ctx, b.cause, planned, func(ctx context.Context) error { return t.stayDown(ctx, b.downtime) }, t.ledger.catchUp)
+}
+
+// stayDown leaves the engine at least one write to catch up on. With none, it
+// would count as recovered once it answered, capturing or not.
+func (t *trial) stayDown(ctx context.Context, downtime time.Duration) error {
+	sent := t.ledger.tally().sent
+	return cmp.Or(sleep(ctx, downtime), t.ledger.awaitMore(ctx, sent))
 }
 
 // aim waits until the engine is at work. It doubles a record if it dies after
@@ -103,12 +110,11 @@ func (t *trial) aim(ctx context.Context, b blow) error {
 		_, err := t.ledger.await(ctx, func(now tally) bool { return now.seen > before.seen })
 		return err
 	}
-	if _, err := t.ledger.await(ctx, func(now tally) bool { return now.sent > before.sent }); err != nil {
-		return err
-	}
-	return sleep(ctx, b.aim)
+	return cmp.Or(t.ledger.awaitMore(ctx, before.sent), sleep(ctx, b.aim))
 }
 
+// failover lasts until a write to the new primary is in the log: any earlier
+// one may have been captured before the old primary stepped down.
 func (t *trial) failover(ctx context.Context, plannedMS float64) error {
 	now := t.ledger.now()
 	o := Outage{Cause: Failover, PlannedMS: plannedMS, BeganMS: now, RestartMS: now}
@@ -118,7 +124,7 @@ func (t *trial) failover(ctx context.Context, plannedMS float64) error {
 		return err
 	}
 	o.BackMS = t.ledger.now()
-	if err := t.ledger.catchUp(ctx); err != nil {
+	if err := cmp.Or(t.ledger.awaitMore(ctx, t.ledger.tally().sent), t.ledger.catchUp(ctx)); err != nil {
 		return err
 	}
 	o.RecoveredMS = t.ledger.now()

@@ -89,8 +89,8 @@ type Outage struct {
 	RestartMS float64 `json:"restart_ms"`
 	// BackMS is when the engine, or a new primary, answered.
 	BackMS float64 `json:"back_ms"`
-	// RecoveredMS is when every write sent before BackMS had been seen. After the
-	// halfway kill, a full check had passed too.
+	// RecoveredMS is when every write sent before BackMS had been seen, and after
+	// a failover the next one too. After the halfway kill, a full check had passed.
 	RecoveredMS float64 `json:"recovered_ms"`
 }
 
@@ -107,6 +107,15 @@ type Stop struct {
 // sentBefore returns the writes that were sent before a moment.
 func (p Part) sentBefore(ms float64) []Write {
 	return p.Writes[:sort.Search(len(p.Writes), func(i int) bool { return p.Writes[i].SentMS >= ms })]
+}
+
+// backlog returns the writes that had to be seen before an outage was over. A write must have followed it.
+func (p Part) backlog(o Outage) []Write {
+	n := len(p.sentBefore(o.BackMS))
+	if o.Cause == Failover {
+		n++
+	}
+	return p.Writes[:n]
 }
 
 // disturbed reports whether an outage overlapped the write's way to the log.

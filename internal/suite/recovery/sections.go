@@ -38,22 +38,23 @@ func (p Part) killSection(load Load) []page.Block {
 	}
 	return []page.Block{
 		page.Heading("Kills"),
-		page.Paragraph(fmt.Sprintf("Seed %d chose when each SIGKILL was armed, and how long the engine stayed down. "+
-			"Each then waited for the engine to be at work, and came after the last recovery.", load.Seed)),
+		page.Paragraph(fmt.Sprintf("Seed %d chose when each SIGKILL was armed. Each came after the last recovery, with the engine at work, "+
+			"and the engine stayed down until it had missed a write.", load.Seed)),
 		p.timingTable(func(name string) bool { return name == killRecovery }),
 		page.Details{Title: "Each kill", Blocks: []page.Block{p.outageTable("Restart to caught up ms", p.kills())}},
 	}
 }
 
-func (p Part) failoverSection() []page.Block {
+func (p Part) failoverSection(load Load) []page.Block {
 	failovers := p.outagesOf(Failover)
 	if len(failovers) == 0 {
 		return nil
 	}
 	return []page.Block{
 		page.Heading("Failover"),
-		page.Paragraph("The primary of three members on this host stepped down and handed over, while the engine ran on. " +
-			"That is a planned failover: a primary that crashes takes longer to replace."),
+		page.Paragraph(fmt.Sprintf("The primary of three members on this host stepped down and handed over, while the engine ran on. "+
+			"That is a planned failover: a primary that crashes takes longer to replace. The engine had caught up once a write to the "+
+			"new primary was in its log, so the time includes up to %s ms of waiting for that write.", page.Short(load.dueMS(1)))),
 		p.outageTable("Step-down to caught up ms", failovers),
 	}
 }

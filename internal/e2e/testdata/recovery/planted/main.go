@@ -45,6 +45,10 @@ func (p *planted) StartCapture(ctx context.Context, branch string) error {
 	case fault == "stalls":
 		go p.stall(ctx, branch)
 	case p.first:
+	case fault == "dawdles":
+		p.stalled.Lock()
+		go p.startAfterASecond(ctx, branch)
+		return nil
 	case fault == "idles":
 		return nil
 	case fault == "loses":
@@ -74,8 +78,12 @@ func (p *planted) stall(ctx context.Context, branch string) {
 		time.Sleep(20 * time.Millisecond)
 	}
 	p.stalled.Lock()
-	defer p.stalled.Unlock()
 	must(0, p.StopCapture(ctx, branch))
+	p.startAfterASecond(ctx, branch)
+}
+
+func (p *planted) startAfterASecond(ctx context.Context, branch string) {
+	defer p.stalled.Unlock()
 	time.Sleep(time.Second)
 	must(0, p.Engine.StartCapture(ctx, branch))
 }
