@@ -72,6 +72,18 @@ func TestAReleaseWithTheWrongHashIsNeverRun(t *testing.T) {
 	}
 }
 
+func TestAReleaseIsHashedAgainOnResume(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.run(1, append(scriptAsRelease(sh, saysVersion+"exit 3"), "-results=out")...).says("will not start", "-resume")
+	testkit.Replace(t, sh.path("out"), "work/release/argon", "exit 3", ": > '"+sh.path("ran")+"'")
+	must(t, os.Chmod(sh.path("out/work/release/argon"), 0o700))
+	sh.run(1, "recovery", "-resume=out").says("wrong hash", "was not run")
+	if exists(sh.path("ran")) {
+		t.Error("a binary ran that was not the one checked")
+	}
+}
+
 func TestAReleaseThatCannotBeMeasured(t *testing.T) {
 	t.Parallel()
 	for script, complaints := range map[string][]string{

@@ -42,7 +42,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 	p.port, _ = strconv.Atoi(run.Plan.Local["port"]) // its flag has checked it; none is 0
 	s := suite.Suite{Timeout: p.config.deadline(), Members: 1, Result: p.result}
 	if p.config.released() {
-		s.Build = p.admitRelease
+		s.Build, s.Provision = p.admitRelease, p.recheckRelease
 	} else {
 		s.Seed = func(ctx context.Context) error { return run.SeedSource(ctx, sourceDocuments) }
 	}
@@ -83,6 +83,14 @@ func (p plan) admitRelease(ctx context.Context) error {
 	p.run.Progress.Logf("build     Argon %s has the expected hash and version", release.Version)
 	p.run.Provenance.Programs = []bundle.Program{p.config.program()}
 	return subject.CheckPort(p.port)
+}
+
+// recheckRelease is for a resumed run, whose copy may have changed since it was admitted.
+func (p plan) recheckRelease(context.Context) error {
+	if err := p.config.Release.Unlock(p.releaseCopy()); err != nil {
+		return fmt.Errorf("%s is not the binary that the run checked, and was not run: %w", p.releaseCopy(), err)
+	}
+	return nil
 }
 
 func (c Config) program() bundle.Program {

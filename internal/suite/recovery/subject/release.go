@@ -3,6 +3,7 @@ package subject
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
@@ -34,16 +35,11 @@ func (r Release) Early() bool { return semver.Compare(semver.MajorMinor("v"+r.Ve
 // Admit copies the binary at source to target, and checks the copy: its hash,
 // and only then its version. So the bytes that run are the bytes that were hashed.
 func (r Release) Admit(ctx context.Context, source, target string) error {
-	hash, err := copyAndHash(source, target)
-	if err != nil {
+	if err := copyFile(source, target); err != nil {
 		return fmt.Errorf("-binary: %w", err)
 	}
-	if hash != r.SHA256 {
-		return fmt.Errorf("wrong hash: %s has SHA-256 %s, not %s, and was not run: download it again, or check that the checksum is for this platform",
-			source, hash, r.SHA256)
-	}
-	if err := os.Chmod(target, 0o700); err != nil {
-		return err
+	if err := r.Unlock(target); err != nil {
+		return fmt.Errorf("%s was not run (is the download whole, and the checksum for this platform?): %w", source, err)
 	}
 	version, err := askVersion(ctx, target)
 	if err != nil {
@@ -55,18 +51,33 @@ func (r Release) Admit(ctx context.Context, source, target string) error {
 	return nil
 }
 
-func copyAndHash(source, target string) (string, error) {
+// Unlock makes a file executable if it has the release's hash.
+func (r Release) Unlock(binary string) error {
+	file, err := os.Open(binary)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
+	}
+	if found := hex.EncodeToString(hash.Sum(nil)); found != r.SHA256 {
+		return fmt.Errorf("wrong hash: its SHA-256 is %s, not %s", found, r.SHA256)
+	}
+	return file.Chmod(0o700)
+}
+
+func copyFile(source, target string) error {
 	if info, err := os.Stat(source); err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is not a regular file", source)
+		return fmt.Errorf("%s is not a regular file", source)
 	}
 	original, err := os.Open(source)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer original.Close()
-	hash := sha256.New()
-	err = atomicfile.WriteFrom(target, io.TeeReader(original, hash))
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
+	return atomicfile.WriteFrom(target, original)
 }
 
 func askVersion(ctx context.Context, binary string) (string, error) {
