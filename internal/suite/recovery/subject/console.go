@@ -82,7 +82,7 @@ func (c *Console) choosePort() (int, error) {
 // awaitHealth sends nothing until the port is seen to be the child's own:
 // another program may have taken it since it was checked.
 func (c *Console) awaitHealth(ctx context.Context, process *proc.Process, port int) error {
-	return c.await(ctx, fmt.Sprintf("it did not answer /health on port %d", port), func() (bool, error) {
+	return c.await(ctx, "it did not answer /health on "+address(port), func() (bool, error) {
 		select {
 		case <-process.Done():
 			return false, errors.Join(fmt.Errorf("argon console ended (%s)", process.State()), CheckPort(port))
@@ -94,7 +94,8 @@ func (c *Console) awaitHealth(ctx context.Context, process *proc.Process, port i
 
 func listens(ctx context.Context, pid, port int) bool {
 	open, _ := sockets.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", int32(pid)) // it may just have ended
-	return slices.ContainsFunc(open, func(s sockets.ConnectionStat) bool { return s.Status == "LISTEN" && int(s.Laddr.Port) == port })
+	ours := sockets.Addr{IP: loopback, Port: uint32(port)}
+	return slices.ContainsFunc(open, func(s sockets.ConnectionStat) bool { return s.Status == "LISTEN" && s.Laddr == ours })
 }
 
 // await polls until happened says so, or fails.
