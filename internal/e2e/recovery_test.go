@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,6 +123,21 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnInterruptionDoesNotWaitForAnEngineToStop(t *testing.T) {
+	t.Parallel()
+	sh, engine := newShell(t), testkit.PlantedEngine(t, plantedRecovery, "lingers")
+	run := sh.start("recovery", "-engine", engine, "-duration-seconds=1", "-patience=1h", "-results=out")
+	eventually(t, "the engine has been asked to stop", func() bool {
+		log, _ := os.ReadFile(sh.path("out/logs/engine.log"))
+		return strings.Contains(string(log), "asked to stop")
+	})
+	must(t, run.cmd.Process.Signal(os.Interrupt))
+	run.wait(130).says("-resume")
+	if exists(sh.path("out", recovery.SummaryFile)) {
+		t.Error("an interrupted run left a verdict")
 	}
 }
 

@@ -62,7 +62,7 @@ func (t *trial) play(ctx context.Context, script func(*trial, context.Context) e
 	watcher.Go(func() { fail(t.watch(playing)) })
 	err := script(t, playing)
 	if err == nil {
-		err = t.stop()
+		err = t.stop(playing)
 	}
 	err = cmp.Or(context.Cause(playing), err) // what the script met after a failure is only its symptom
 	fail(nil)
@@ -119,7 +119,8 @@ func (t *trial) outage(ctx context.Context, cause Cause, plannedMS float64, mean
 	return nil
 }
 
-func (t *trial) stop() error {
+func (t *trial) stop(ctx context.Context) error {
+	defer context.AfterFunc(ctx, t.process.Kill)() // so that an interruption need not wait out the patience
 	t.upSinceMS.Store(nil)
 	asked := t.ledger.now()
 	t.note(asked, "asked to stop")
