@@ -25,8 +25,10 @@ func recoveryCommand() command {
 	return command{
 		name: "recovery", summary: "kill an engine that is capturing, and account for every write; the baseline unless one is selected",
 		examples: []string{
-			"recovery -duration-seconds 10",
-			"recovery -engine ../argon -ref v2.1.2 -kills 20 -rate 20 -failover",
+			"recovery                       # 10 minutes",
+			"recovery -duration-seconds 10  # a first look",
+			"recovery -kills 20 -failover   # 20 minutes: the routine, then the load",
+			"recovery -engine ../argon -ref v2.1.2 -rate 20 -load-seconds 60",
 			"recovery -binary ./argon-linux-amd64 -version 2.1.2 -checksums SHA256SUMS",
 		},
 		declare: declareRecovery,

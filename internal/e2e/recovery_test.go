@@ -23,7 +23,7 @@ func TestRecoveryThroughKillsAndAFailover(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	dir := sh.run(0, "recovery", "-duration-seconds=1", "-load-seconds=3", "-kills=4", "-failover", "-rate=30", "-output=out").
-		says("baseline engine, not Argon", "No write was lost or doubled").bundle()
+		says("baseline engine, not Argon", "No write was lost or doubled", "the routine takes 1 s and the load then 3 s").bundle()
 	result := readJSON[recovery.Result](t, dir, "raw.json")
 	if load := result.Parts[1]; dir != sh.path("out") || len(load.Outages) != 5 || len(load.Writes) < 90 || result.Config.Load.Seed == 0 {
 		t.Errorf("%s has %d outages and %d writes, of %+v", dir, len(load.Outages), len(load.Writes), result.Config)
@@ -202,6 +202,7 @@ func TestRecoveryRefusesBeforeAnyWork(t *testing.T) {
 		"-failover": "only on a private replica set",
 		"-binary argon -version 2.0.1 -sha256 " + hash: "always writes to the database argon_wal",
 		"-binary argon -version 2.1 -sha256 " + hash:   "whole version",
+		"-binary argon -version 2 -sha256 " + hash:     "whole version",
 		"-binary argon -version 2.1.2":                 "either -sha256 or -checksums",
 		"-binary argon -version 2.1.2 -sha256 abc":     "64 hexadecimal digits",
 		"-binary argon -engine baseline":               "give one subject",

@@ -13,11 +13,13 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"strings"
 	"time"
 
 	"golang.org/x/mod/semver"
 
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/progress"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
 )
 
@@ -56,10 +58,10 @@ type Load struct {
 
 // Flags declares the workload's flags, less the release's.
 func (c *Config) Flags(flags *flag.FlagSet) {
-	flags.IntVar(&c.Seconds, "duration-seconds", 600, "how long the routine lasts")
-	flags.IntVar(&c.Load.Kills, "kills", 0, "add a load, and kill the engine this many times in the midst of it")
-	flags.Float64Var(&c.Load.Rate, "rate", 0, fmt.Sprintf("add a load of this many `writes` a second, in an open loop (%d if only -kills or -failover is given)", defaultRate))
-	flags.BoolVar(&c.Load.Failover, "failover", false, "add a load on a private three-member replica set, whose primary steps down halfway")
+	flags.IntVar(&c.Seconds, "duration-seconds", 600, "how long the routine lasts; a load then takes as long again, unless -load-seconds is given")
+	flags.IntVar(&c.Load.Kills, "kills", 0, "add a load after the routine, and kill the engine this many times in the midst of it")
+	flags.Float64Var(&c.Load.Rate, "rate", 0, fmt.Sprintf("add a load after the routine, of this many `writes` a second in an open loop (%d if only -kills or -failover is given)", defaultRate))
+	flags.BoolVar(&c.Load.Failover, "failover", false, "add a load after the routine, on a private three-member replica set whose primary steps down halfway")
 	flags.IntVar(&c.Load.Seconds, "load-seconds", 0, "how long the load lasts, after the routine (default: as -duration-seconds)")
 	flags.Uint64Var(&c.Load.Seed, "seed", 0, "chooses the moments of the kills (default: a new one, which is recorded)")
 	flags.DurationVar(&c.Patience, "patience", time.Minute, "how long the engine may take to capture a write, or to stop")
@@ -92,7 +94,7 @@ func (c Config) Validate() error {
 		return errors.New("-patience must be above zero, and an hour at most")
 	case c.Timeout < 0:
 		return errors.New("-timeout must be above zero")
-	case c.released() && (!semver.IsValid("v"+c.Release.Version) || semver.Canonical("v"+c.Release.Version) == "v"+c.Release.Version+".0"):
+	case c.released() && (!semver.IsValid("v"+c.Release.Version) || strings.Count(c.Release.Version, ".") < 2):
 		return fmt.Errorf("-version is %q, and must be the binary's whole version, such as 2.1.2", c.Release.Version)
 	case c.released() && !sha256Pattern.MatchString(c.Release.SHA256):
 		return fmt.Errorf("-sha256 is %q, and must be 64 hexadecimal digits", c.Release.SHA256)
@@ -128,6 +130,18 @@ func (l Load) writes() int { return int(math.Ceil(l.Rate * float64(l.Seconds))) 
 func (l Load) dueMS(i int) float64 { return math.Round(float64(i)*1e6/l.Rate) / 1e3 }
 
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
+
+// length says how long a part takes, and what follows it.
+func (c Config) length(part string) string {
+	switch {
+	case part == loadPart:
+		return fmt.Sprintf("the load takes %d s, and longer if the engine is slow to recover", c.Load.Seconds)
+	case c.Load.wanted():
+		return fmt.Sprintf("the routine takes %d s and the load then %d s (-load-seconds): about %s in all",
+			c.Seconds, c.Load.Seconds, progress.Duration(seconds(c.Seconds+c.Load.Seconds)))
+	}
+	return fmt.Sprintf("the routine takes %d s", c.Seconds)
+}
 
 // deadline leaves time for the build, for each outage, and for reading every write back.
 func (c Config) deadline() time.Duration {

@@ -106,6 +106,7 @@ func (p plan) cell(name string, length int, script func(*trial, context.Context)
 
 // measure plays one part, in a new process and on a new metadata database.
 func (p plan) measure(ctx context.Context, name string, script func(*trial, context.Context) error) (Part, error) {
+	p.run.Progress.Logf("measure   %s", p.config.length(name))
 	metadata, err := p.run.NewMetadata()
 	if err != nil {
 		return Part{}, err
