@@ -116,13 +116,15 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 			}
 			contains(t, testkit.Read(t, dir, "logs/engine.log"), "halfway kill")
 			sh.run(1, "verify", dir)
-			if fault == "doubles" {
-				refused := sh.run(1, "recovery", "-resume", dir).says("has failed a check, which is final", c.says)
-				if both := failed.output() + refused.output(); strings.Contains(both, "-resume") || strings.Contains(refused.output(), "provision") {
-					t.Errorf("a final failure offers -resume, or its resume began work:\n%s", both)
-				}
-			}
+			demandFinal(t, failed, sh.run(1, "recovery", "-resume", dir).says("has failed a check, which is final", c.says))
 		})
+	}
+}
+
+func demandFinal(t *testing.T, failed, resumed *job) {
+	t.Helper()
+	if both := failed.output() + resumed.output(); strings.Contains(both, "-resume") || strings.Contains(resumed.output(), "provision") {
+		t.Errorf("a final failure offers -resume, or its resume began work:\n%s", both)
 	}
 }
 

@@ -91,7 +91,7 @@ func (r *Result) glance() page.Table {
 			add("Kills", "Longest restart to caught up, ms", page.Short(kills.Max))
 		}
 		for _, o := range load.outagesOf(Failover) {
-			add("Failover", "Step-down to caught up, ms", page.Short(o.recoveryMS()))
+			add("Failover", "Step-down to a new write logged, ms", page.Short(o.recoveryMS()))
 		}
 	}
 	return table

@@ -53,9 +53,9 @@ func (p Part) failoverSection(load Load) []page.Block {
 	return []page.Block{
 		page.Heading("Failover"),
 		page.Paragraph(fmt.Sprintf("The primary of three members on this host stepped down and handed over, while the engine ran on. "+
-			"That is a planned failover: a primary that crashes takes longer to replace. The engine had caught up once a write to the "+
-			"new primary was in its log, so the time includes up to %s ms of waiting for that write.", page.Short(load.dueMS(1)))),
-		p.outageTable("Step-down to caught up ms", failovers),
+			"That is a planned failover: a primary that crashes takes longer to replace. It is over once a write to the "+
+			"new primary and all before it are in the log, so the time includes up to %s ms of waiting for that write.", page.Short(load.dueMS(1)))),
+		p.outageTable("Step-down to a new write logged ms", failovers),
 	}
 }
 
