@@ -48,7 +48,9 @@ func Clear(dir string, p Profile, force bool) error {
 	return os.WriteFile(filepath.Join(dir, marker), []byte(p.Name+"\n"), 0o644)
 }
 
-// CheckClearable returns nil if dir is new, is empty, or is a vault of ours.
+// CheckClearable returns nil if dir is new, is empty, or is a vault of ours
+// that nobody has added a file to. The marker alone proves too little: it
+// outlives "rm -r *", and sync tools copy it into other vaults.
 func CheckClearable(dir string) error {
 	names, err := visible(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -57,10 +59,25 @@ func CheckClearable(dir string) error {
 	if err != nil || len(names) == 0 {
 		return err
 	}
-	if _, err := ProfileOf(dir); err != nil {
-		return fmt.Errorf("%s holds files that argonbench did not make, such as %q: choose a new or empty folder, or pass -force to delete them", dir, names[0])
+	if p, unmarked := ProfileOf(dir); unmarked == nil {
+		if names, err = p.strangers(dir); err != nil || len(names) == 0 {
+			return err
+		}
 	}
-	return nil
+	return fmt.Errorf("%s holds files that argonbench did not make, such as %q: move them away, choose another folder, or pass -force to delete them", dir, names[0])
+}
+
+// strangers lists the files in dir that the profile has at no point of the routine.
+func (p Profile) strangers(dir string) ([]string, error) {
+	found, err := list(dir)
+	for n := range CaseCount + 1 {
+		ours := p.After(n).Files
+		maps.DeleteFunc(found, func(name string, kind fs.FileMode) bool {
+			_, known := ours[name]
+			return known || kind.IsDir()
+		})
+	}
+	return slices.Sorted(maps.Keys(found)), err
 }
 
 // ProfileOf returns the profile of a vault that Create made.

@@ -125,6 +125,17 @@ func TestCreateSparesOthersNotes(t *testing.T) {
 	}
 }
 
+func TestCreateSparesANoteAddedToOurVault(t *testing.T) {
+	dir := newVault(t)
+	for _, c := range Small.Cases() {
+		must(t, c.Run(t.Context(), Disk(dir)), CheckClearable(dir))
+	}
+	must(t, os.WriteFile(filepath.Join(dir, notes, "diary.md"), []byte("mine"), 0o644))
+	if err := Create(t.Context(), dir, Small, false); err == nil || !strings.Contains(err.Error(), "Notes/diary.md") || !Disk(dir).has("Notes/diary.md") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEachCaseLeavesWhatTheModelExpects(t *testing.T) {
 	dir := newVault(t)
 	for i, c := range Small.Cases() {

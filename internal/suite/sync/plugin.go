@@ -51,7 +51,7 @@ func (p plugin) startup(ctx context.Context) (readings []float64, err error) {
 // newPair fills the original, and empties the replica.
 func (p plugin) newPair(ctx context.Context, first bool) (*pair, error) {
 	if !first || len(p.run.Resumes()) > 0 {
-		if _, err := p.prompter.Line(ctx, "A round starts from nothing. Empty the plugin's remote, clear its sync records in both vaults, and press Enter."); err != nil {
+		if err := p.awaitReset(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -66,6 +66,22 @@ func (p plugin) newPair(ctx context.Context, first bool) (*pair, error) {
 		made.remote, err = newBuiltInRemote(made.scratch, route{shape: p.config.Network, listen: p.local.listen})
 	}
 	return made, err
+}
+
+// awaitReset waits for a person to undo the last round. It may have left files,
+// such as conflict copies, that only they can tell from notes of their own.
+func (p plugin) awaitReset(ctx context.Context) error {
+	task := "A round starts from nothing. Empty the plugin's remote, clear its sync records in both vaults, and press Enter."
+	for {
+		if _, err := p.prompter.Line(ctx, task); err != nil {
+			return err
+		}
+		refusal := p.checkVaults()
+		if refusal == nil {
+			return nil
+		}
+		task = fmt.Sprintf("%v.\nMove or delete those files, and press Enter.", refusal)
+	}
 }
 
 // askNetwork asks about a service that only the plugin can reach. With nobody
