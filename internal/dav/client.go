@@ -93,7 +93,8 @@ func (c *Client) call(ctx context.Context, method, name string, body io.Reader, 
 		return c.unanswered(ctx, method, err)
 	}
 	defer response.Body.Close()
-	if response.StatusCode >= http.StatusMultipleChoices {
+	// To these requests, Multi-Status is a list of what failed.
+	if response.StatusCode >= http.StatusMultipleChoices || response.StatusCode == http.StatusMultiStatus {
 		return newStatusError(response)
 	}
 	if _, err := io.Copy(w, response.Body); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"strings"
 	"testing"
@@ -61,5 +62,14 @@ func TestScrubberLearnsEverySpelling(t *testing.T) {
 	credentials.HideIn(&scrubber)
 	if got := scrubber.Redact("hunter2 bWU6aHVudGVyMg== abc123"); err != nil || got != "<redacted> <redacted> <redacted>" {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAPartlyFailedDeleteIsAnError(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusMultiStatus) }))
+	defer server.Close()
+	base, _ := ParseURL(server.URL)
+	if err := NewClient(base, Credentials{}).Delete(t.Context(), "folder/"); err == nil || !strings.Contains(err.Error(), "only part") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -15,7 +15,7 @@ type StatusError struct {
 
 func newStatusError(response *http.Response) *StatusError {
 	e := &StatusError{Status: response.StatusCode, method: response.Request.Method, host: response.Request.URL.Host}
-	if to, err := response.Location(); err == nil {
+	if to, err := response.Location(); err == nil && e.Status < http.StatusBadRequest {
 		e.location = to.Scheme + "://" + to.Host + to.EscapedPath() // its query may hold a token
 	}
 	return e
@@ -38,10 +38,12 @@ func (e *StatusError) AtTheDoor() bool {
 }
 
 func (e *StatusError) advice() string {
-	if e.Status < http.StatusBadRequest {
+	if e.location != "" {
 		return fmt.Sprintf("it redirects to %q, and redirects are not followed; pass the folder's final URL", e.location)
 	}
 	switch e.Status {
+	case http.StatusMultiStatus:
+		return "it did only part of that; some files may be locked"
 	case http.StatusUnauthorized:
 		return fmt.Sprintf("the credentials are missing or wrong; set %s and %s, or pass -header-env Authorization=VARIABLE", UserVariable, PasswordVariable)
 	case http.StatusForbidden:
