@@ -23,7 +23,9 @@ var (
 
 var (
 	plainName  = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]{0,59}$`)
-	secretName = regexp.MustCompile(`(?i)(^|_)(pass|passwd|password|secret|token|key|headers|authorization)$`)
+	secretName = regexp.MustCompile(`(?i)((^|_)(pass|key|headers)|passwd|password|passphrase|secret|token|apikey|authorization)$`)
+	// secretText matches an option that takes a secret, and a URL with a password.
+	secretText = regexp.MustCompile(`(?i)(?:^| )--?(?:[\w-]+-)?(?:pass|passwd|password|secret|token)[= ]([^\s{-]\S*)|://[^\s/:@]*:([^\s/@{][^\s/@]*)@`)
 )
 
 // Check says what is wrong with a definition, by its key.
@@ -47,10 +49,15 @@ func checkCommand(key string, command, allowed []string) error {
 	if len(command) == 1 && placeholder.MatchString(command[0]) || len(command) > 0 && command[0] == "" {
 		return fmt.Errorf(`%s: give the program and each argument as its own item, such as ["mytool", "--flag", "{vault}"]`, key)
 	}
-	return checkPlaceholders(key, strings.Join(command, " "), allowed)
+	return checkText(key, strings.Join(command, " "), allowed)
 }
 
-func checkPlaceholders(key, text string, allowed []string) error {
+func checkText(key, text string, allowed []string) error {
+	for _, match := range secretText.FindAllStringSubmatch(text, -1) {
+		if value := match[1] + match[2]; value != "true" && value != "false" {
+			return fmt.Errorf("%s seems to hold a secret, and the definition is copied into the bundle: hand it over in a variable, with pass_env or {password}", key)
+		}
+	}
 	for _, name := range placeholdersIn(text) {
 		switch {
 		case slices.Contains(allowed, name):
@@ -71,7 +78,7 @@ func (d Definition) checkEnv() error {
 		if secretName.MatchString(name) && value != "" && !placeholder.MatchString(value) {
 			return fmt.Errorf("env.%s looks like a secret, and the definition is copied into the bundle: export it, and write pass_env = [%[1]q]", name)
 		}
-		if err := checkPlaceholders("env."+name, value, inEnv); err != nil {
+		if err := checkText("env."+name, value, inEnv); err != nil {
 			return err
 		}
 	}

@@ -104,7 +104,7 @@ func (d Definition) anchor(dir string) Definition {
 
 // rewrite returns a copy with every argument and variable's value changed.
 func (d Definition) rewrite(change func(string) string) Definition {
-	for _, command := range []*[]string{&d.Version, &d.FirstSync, &d.Sync, &d.Hub} {
+	for _, command := range []*[]string{&d.Version, &d.FirstSync, &d.Sync, &d.Hub, &d.AlsoNamed} {
 		*command = slices.Clone(*command)
 		for i, word := range *command {
 			(*command)[i] = change(word)

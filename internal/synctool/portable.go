@@ -41,6 +41,9 @@ func (d Definition) Restore(files []string) (Definition, error) {
 			command[0] = strings.TrimPrefix(command[0], hostMark)
 		}
 	}
+	for i, alias := range d.AlsoNamed {
+		d.AlsoNamed[i] = strings.TrimPrefix(alias, hostMark)
+	}
 	if lost := d.lostPath(); lost != "" {
 		return d, fmt.Errorf("%s needs a path that no bundle keeps (%s): pass its definition, with nothing but paths changed, with -tool FILE", d.Name, lost)
 	}
@@ -62,7 +65,7 @@ func (d Definition) lostPath() (lost string) {
 
 func (d Definition) sameCommands(other Definition) bool {
 	commands := func(d Definition) string {
-		return fmt.Sprintf("%q", []any{d.Name, d.Version, d.FirstSync, d.Sync, d.Hub, d.Env})
+		return fmt.Sprintf("%q", []any{d.Name, d.Version, d.FirstSync, d.Sync, d.Hub, d.AlsoNamed, d.Env})
 	}
 	return commands(d) == commands(other)
 }

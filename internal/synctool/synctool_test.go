@@ -78,12 +78,32 @@ func TestMistakesNameTheKey(t *testing.T) {
 	}
 }
 
+func TestAWrittenSecretIsRefusedAndNotRepeated(t *testing.T) {
+	for text, refused := range map[string]bool{
+		"first_sync = ['tool', '--password=hunter2']":                               true,
+		"first_sync = ['tool', '--webdav-pass', 'hunter2']":                         true,
+		"first_sync = ['tool', 'https://me:hunter2@localhost/']":                    true,
+		"[env]\nURL = 'https://me:hunter2@localhost/'":                              true,
+		"[env]\nPGPASSWORD = 'hunter2'":                                             true,
+		"[env]\nURL = 'https://{user}:{password}@localhost/'":                       false,
+		"first_sync = ['tool', '--ask-password=false', '--no-password', '{vault}']": false,
+		"first_sync = ['tool', '--bypass', 'x', '--password-file', 'x']":            false,
+	} {
+		if _, err := load(t, valid+text); (err != nil) != refused || refused && strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
 func TestAProgramsPathStaysOutOfTheBundle(t *testing.T) {
-	d, err := load(t, "version = ['/bin/echo']\nsync = ['/bin/echo', 'socket://127.0.0.1/{hub}']")
+	d, err := load(t, "version = ['/bin/echo']\nsync = ['/bin/echo', 'socket://127.0.0.1/{hub}']\nalso_named = ['/bin/ls']")
 	portable := d.Portable()
 	restored, restoreErr := portable.Restore(nil)
 	if err := errors.Join(err, restoreErr); err != nil || portable.Sync[0] != "<host>/echo" || !slices.Equal(restored.Sync, []string{"echo", d.Sync[1]}) {
 		t.Errorf("got %q, then %q, %v", portable.Sync, restored.Sync, err)
+	}
+	if portable.AlsoNamed[0] != "<host>/ls" || restored.AlsoNamed[0] != "ls" {
+		t.Errorf("got %q, then %q", portable.AlsoNamed, restored.AlsoNamed)
 	}
 }
 
