@@ -39,6 +39,8 @@ func (v *Vault) send(ctx context.Context, op vault.Op) (err error) {
 	case op.Kind == vault.MoveFile:
 		_, err = v.call(ctx, "move", path, "to="+op.To)
 	default:
+		ctx, cancel := context.WithTimeoutCause(ctx, (attempts+1)*v.patience, errNoAnswer) // the job may never end
+		defer cancel()
 		_, err = v.run(ctx, "await app.vault.adapter."+adapterCall(op))
 	}
 	return err

@@ -86,3 +86,12 @@ func TestRemotelySaveIsAwaitedAndOtherPluginsAreNamed(t *testing.T) {
 		t.Errorf("a sync of 30 ms took %v, %v", took, err)
 	}
 }
+
+func TestAnEditThatNeverEndsIsGivenUp(t *testing.T) {
+	stuck := filepath.Join(t.TempDir(), "obsidian")
+	if err := os.WriteFile(stuck, []byte("#!/bin/sh\necho '=> running'\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	v := &Vault{t.TempDir(), stuck, 100 * time.Millisecond}
+	wantError(t, v.Apply(t.Context(), vault.Op{Kind: vault.MakeFolder, Path: "Someday"}), "did not show on disk")
+}
