@@ -13,6 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/sync"
 	"github.com/argonbench/argonbench/internal/verify"
 )
 
@@ -22,6 +23,7 @@ func declareReproduce(flags *flag.FlagSet) action {
 	flags.StringVar(&base.ref, "base", "", "a `revision` of that checkout")
 	localFlag(flags, "binary", "`path` of the release binary, for a recovery run that measured one", absolute)
 	declareMongod(flags)
+	declareSyncHost(flags)
 
 	return func(ctx context.Context, a *app, args []string) error {
 		dir, err := filepath.Abs(args[0])
@@ -39,6 +41,8 @@ func declareReproduce(flags *flag.FlagSet) action {
 			if isOtherSuite(ctx, header.Provenance) {
 				return a.handOver(ctx, dir, header.Provenance, func() error { return nil })
 			}
+		} else if header.Suite == sync.Kind.Name {
+			a.sayOnce("The bundle verifies. The commands in its raw.json will now be run on this machine, with your rights.")
 		}
 		engines, err := reproducedEngines(findings, map[bundle.Side]*engineFlags{bundle.Subject: engine, bundle.Base: base})
 		if err != nil {

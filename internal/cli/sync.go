@@ -39,7 +39,7 @@ func declareSync(flags *flag.FlagSet) action {
 	profile := flags.String("profile", vault.Standard.Name, "the vault: standard, published or small")
 	flags.IntVar(&config.Repeat, "repeat", 1, "how many `rounds` each tool runs; the report gives their spread")
 	flags.BoolVar(&config.Hazards, "hazards", false, "also try the situations in which users have lost notes")
-	timeout := flags.Duration("timeout", time.Hour, "the deadline of one sync")
+	timeout := flags.Duration("timeout", time.Hour, "the deadline of one sync; the run as a whole has none")
 	latency := flags.Duration("latency", 0, "add this to each round trip to the built-in service, such as 400ms")
 	bandwidth := flags.String("bandwidth", "", "cap the built-in service at `UP/DOWN` MiB/s, such as 2.6/4.8; one number caps both")
 	flags.StringVar(&config.Backend, "backend", "", "the backend's `type` for the signature, such as WebDAV or S3")
@@ -78,17 +78,6 @@ func declareSyncHost(flags *flag.FlagSet) syncHost {
 		remote: localFlag(flags, "remote", "the `URL` of a folder on a real WebDAV service; an account is read from WEBDAV_USER and WEBDAV_PASSWORD", nil),
 		listen: localFlag(flags, "listen", "for a plugin: run the built-in service at this loopback `address`", nil),
 	}
-}
-
-// withSyncHost lets reproduce take anew what a sync run keeps out of its bundle.
-func withSyncHost(commands []command) []command {
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == "reproduce" })
-	declare := commands[i].declare
-	commands[i].declare = func(flags *flag.FlagSet) action {
-		declareSyncHost(flags)
-		return declare(flags)
-	}
-	return commands
 }
 
 // toolList writes known names in lower case, and makes any other an absolute path.

@@ -49,7 +49,7 @@ func commands() []command {
 
 		[]command{compareCommand(), bisectCommand()},
 
-		withSyncHost(bundleCommands()),
+		bundleCommands(),
 
 		stageCommands(),
 
