@@ -135,14 +135,17 @@ func TestSyncWithToolsThatMisbehave(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	small := []string{"sync", "-profile=small", "-tool"}
-	sh.run(1, append(small, defineTool(sh, "hangs", "echo waiting; sleep 600"), "-timeout=1s")...).says("upload", "deadline", "waiting")
+	sh.run(1, append(small, defineTool(sh, "hangs", "echo waiting; sleep 600"), "-timeout=5s")...).says("upload", "deadline of one sync", "waiting")
 	sh.run(1, append(small, defineTool(sh, "fails", "echo quota exceeded >&2; exit 7"))...).says("exit status 7", "quota exceeded")
 
 	dir := sh.run(0, append(small, defineTool(sh, "idle", ""))...).bundle()
 	contains(t, testkit.Read(t, dir, "report.md"), "| replica | Someday | missing folder |")
 	holdsNone(t, dir, sh.dir)
 	sh.run(2, "reproduce", dir).says("-tool FILE")
-	sh.run(0, "reproduce", dir, "-tool", "idle.toml")
+	sh.run(0, "reproduce", dir, "-tool", "idle.toml").says("with your rights")
+	sh.run(0, "publish", dir, "-without-sources")
+	published, _ := filepath.Glob(sh.path("results/published/*/raw.json"))
+	sh.run(0, "reproduce", filepath.Dir(published[0]), "-tool", "idle.toml").says("commands in its raw.json", "with your rights")
 }
 
 func TestSyncKilledIsCleanedAndResumed(t *testing.T) {

@@ -3,6 +3,7 @@ package sync
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/argonbench/argonbench/internal/hazard"
@@ -26,13 +27,13 @@ func (r *Result) Check() []string {
 		return []string{"config: " + err.Error()}
 	}
 	var f findings
-	r.Conditions.check(&f)
+	r.Conditions.check(&f, r.Config.Remote != PluginsOwn)
 	if !f.unless(len(r.Tools) == len(r.Config.toolNames()), "has %d tools, and its config %d", len(r.Tools), len(r.Config.toolNames())) {
 		return f
 	}
 	for i, t := range r.Tools {
 		r.checkIdentity(&f, i)
-		f.unless(fmt.Sprint(t.Signature) == fmt.Sprint(r.signatureOf(t.Identity)), "%s: the signature is not what the run recorded", t.Name)
+		f.unless(reflect.DeepEqual(t.Signature, r.signatureOf(t.Identity)), "%s: the signature is not what the run recorded", t.Name)
 		f.unless(slices.Equal(t.AllDeviations, r.deviationsOf(t.Identity)), "%s: the deviations are not those of the config and the tool", t.Name)
 		f.unless(len(t.Rounds) == r.Config.Repeat, "%s: has %d rounds, and the config asks for %d", t.Name, len(t.Rounds), r.Config.Repeat)
 		for n, round := range t.Rounds {
@@ -43,7 +44,9 @@ func (r *Result) Check() []string {
 	return f
 }
 
-func (c Conditions) check(f *findings) {
+func (c Conditions) check(f *findings, measured bool) {
+	f.unless((c.Ping != nil) == measured && (c.Speed != nil) == measured && (!measured || c.Entered == Network{}),
+		"the ping and the speeds are not measured or entered as the config's remote has them")
 	if p := c.Ping; p != nil && f.unless(len(p.SamplesMS) == netprobe.PingCount, "ping: has %d samples", len(p.SamplesMS)) {
 		mean := netprobe.TrimmedMean(p.SamplesMS)
 		f.unless(positive(p.SamplesMS...) && near(p.MeanMS, mean), "ping: the mean is %v ms, and the samples give %v", p.MeanMS, mean)
@@ -80,9 +83,9 @@ func (r Round) check(f *findings, label string, driver Driver) {
 		f.unless(0 <= s.Errors.Standard && s.Errors.Standard <= s.Errors.Strict && len(s.Sample) == min(s.Errors.Strict, sampleSize),
 			"%s: step %d counts errors that do not fit its problems", label, i+1)
 	}
-	// Only a plugin can go on syncing between the last step and the final validation.
-	last, final := r.Steps[stepCount-1].Errors, vault.CountOf(r.Problems[vault.Replica])
-	f.unless(driver != byCommand || last == final, "%s: the replica had %+v errors after its last sync, and lists %+v", label, last, final)
+	if driver == byCommand { // a plugin can go on syncing after the last step
+		r.checkProblems(f, label)
+	}
 	got, want := r.Figures, r.figures()
 	for _, row := range append([]timing{startup}, syncTimings...) {
 		f.unless(near(row.of(got), row.of(want)), "%s: %q is %v ms, and the samples give %v", label, row.label, row.of(got), row.of(want))
@@ -90,12 +93,22 @@ func (r Round) check(f *findings, label string, driver Driver) {
 	f.unless(got.Errors == want.Errors, "%s: counts %+v errors, and lists %+v", label, got.Errors, want.Errors)
 }
 
+// checkProblems holds the final validation against each vault's last step. The
+// replica's sync comes between for the original, and may have added damage.
+func (r Round) checkProblems(f *findings, label string) {
+	for _, step := range r.Steps[stepCount-len(vault.Sides):] {
+		last, final := step.Errors, vault.CountOf(r.Problems[step.Side])
+		f.unless(last == final || step.Side == vault.Original && last.Strict <= final.Strict && last.Standard <= final.Standard,
+			"%s: the %s had %+v errors after its last sync, and lists %+v", label, step.Side, last, final)
+	}
+}
+
 func (r *Result) checkHazards(f *findings, t ToolResult) {
 	var want []string
 	if r.Config.Hazards {
-		want = each(hazard.All, func(h hazard.Hazard) string { return h.ID })
+		want = each(hazard.All, func(h hazard.Hazard) string { return h.ID + ": " + h.Title })
 	}
-	got := each(t.Hazards, func(h hazard.Result) string { return h.ID })
+	got := each(t.Hazards, func(h hazard.Result) string { return h.ID + ": " + h.Title })
 	f.unless(slices.Equal(got, want), "%s: has the hazards %q, and the config asks for %q", t.Name, got, want)
 	for _, h := range t.Hazards {
 		f.unless(slices.Contains(hazard.Outcomes, h.Outcome) && (h.Outcome == hazard.Passed) == (h.Detail == ""),
@@ -106,4 +119,4 @@ func (r *Result) checkHazards(f *findings, t ToolResult) {
 func positive(values ...float64) bool { return slices.Min(values) > 0 }
 
 // near allows for the last bit, in which processors may round differently.
-func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Abs(b) }
+func near(a, b float64) bool { return !math.IsInf(b, 0) && math.Abs(a-b) <= 1e-9*math.Abs(b) }

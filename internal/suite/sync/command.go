@@ -78,12 +78,17 @@ func (b *benchmark) seed(ctx context.Context) error {
 	return b.writeSeed(ctx)
 }
 
+// writeSeed names the vault only once it is whole. A resumed run would
+// otherwise count the files that were never written against the tool.
 func (b *benchmark) writeSeed(ctx context.Context) error {
-	dir := b.run.Work("seed")
-	if err := errors.Join(os.RemoveAll(dir), os.RemoveAll(b.run.Work("pair")), os.Mkdir(dir, 0o755)); err != nil {
+	seed, partial := b.run.Work("seed"), b.run.Work("seed.partial")
+	if err := errors.Join(os.RemoveAll(seed), os.RemoveAll(partial), os.RemoveAll(b.run.Work("pair")), os.Mkdir(partial, 0o755)); err != nil {
 		return err
 	}
-	return b.config.profile().After(0).Write(ctx, dir)
+	if err := b.config.profile().After(0).Write(ctx, partial); err != nil {
+		return err
+	}
+	return os.Rename(partial, seed)
 }
 
 func (d *commandDriver) newRound(ctx context.Context, _ bool) (*pair, error) {
@@ -105,11 +110,11 @@ func (d *commandDriver) newRound(ctx context.Context, _ bool) (*pair, error) {
 
 // newPair returns two empty vaults, each with state of its own, and an empty remote.
 func (d *commandDriver) newPair(ctx context.Context, way route) (*pair, error) {
+	p := &pair{scratch: d.run.Work("pair"), dirs: map[vault.Side]string{}}
 	log, err := d.run.Log(strings.ReplaceAll(d.definition.Name, " ", "-"))
-	if err := errors.Join(err, d.checkUnchanged(ctx)); err != nil {
+	if err := errors.Join(err, d.checkUnchanged(ctx), os.RemoveAll(p.scratch)); err != nil { // a killed run leaves its pair
 		return nil, err
 	}
-	p := &pair{scratch: d.run.Work("pair"), dirs: map[vault.Side]string{}}
 	for _, side := range vault.Sides {
 		p.dirs[side] = filepath.Join(p.scratch, string(side))
 		if err := os.MkdirAll(p.dirs[side], 0o755); err != nil {
@@ -125,7 +130,7 @@ func (d *commandDriver) newPair(ctx context.Context, way route) (*pair, error) {
 	}
 	p.editor = vault.Disk(p.dirs[vault.Original])
 	p.sync = func(ctx context.Context, side vault.Side, _ int) (time.Duration, error) {
-		ctx, cancel := within(ctx, d.config.timeout())
+		ctx, cancel := d.config.oneSync(ctx)
 		defer cancel()
 		return clients[side].Sync(ctx)
 	}

@@ -26,7 +26,7 @@ func (d *commandDriver) tryHazards(ctx context.Context) (results []hazard.Result
 		if err := errors.Join(err, p.close()); err != nil {
 			return nil, err
 		}
-		result.Output = d.run.Scrubber.Portable(result.Output)
+		result.Detail, result.Output = d.run.Scrubber.Portable(result.Detail), d.run.Scrubber.Portable(result.Output)
 		results = append(results, result)
 	}
 	return results, nil
@@ -38,7 +38,7 @@ type hazardPair struct{ *pair }
 func (p hazardPair) Dir(side vault.Side) string { return p.dirs[side] }
 
 func (p hazardPair) Sync(ctx context.Context, side vault.Side) (int64, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, hazardTimeout, errors.New("stopped after "+hazardTimeout.String()))
+	ctx, cancel := within(ctx, hazardTimeout)
 	defer cancel()
 	_, err := p.sync(ctx, side, 0)
 	if t := p.remote.traffic(); t != nil {

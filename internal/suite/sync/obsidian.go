@@ -72,7 +72,7 @@ func (d *obsidianDriver) newRound(ctx context.Context, first bool) (*pair, error
 }
 
 func (d *obsidianDriver) sync(ctx context.Context, side vault.Side, _ int) (time.Duration, error) {
-	ctx, cancel := within(ctx, d.config.timeout())
+	ctx, cancel := d.config.oneSync(ctx)
 	defer cancel()
 	if err := d.vaults[side].AwaitIndex(ctx); err != nil {
 		return 0, err

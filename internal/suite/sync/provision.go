@@ -55,7 +55,7 @@ func (b *benchmark) probe(ctx context.Context, c *Conditions) (err error) {
 }
 
 func (b *benchmark) measureWay(ctx context.Context, address string, c *Conditions) error {
-	ctx, cancel := within(ctx, max(probeTimeout, b.config.timeout()))
+	ctx, cancel := within(ctx, probeTimeout)
 	defer cancel()
 	base, err := dav.ParseURL(address)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 func (r *Result) Document() page.Document {
 	return page.Document{
 		Title: "File sync: " + strings.Join(r.names(), ", "),
-		Lead:  slices.Concat(r.gaps(), r.signatures(), r.deviations(), r.results(), r.hazardSummary()),
+		Lead:  slices.Concat(r.gaps(), r.damage(), r.signatures(), r.deviations(), r.results(), r.hazardSummary()),
 		Body:  slices.Concat(r.errors(), r.hazardDetails(), r.steps(), r.method()),
 	}
 }

@@ -18,10 +18,19 @@ func (r *Result) hazardSummary() []page.Block {
 	for i, h := range r.Tools[0].Hazards {
 		table.Rows = append(table.Rows, r.row(h.Title, func(t ToolResult) string { return string(t.Hazards[i].Outcome) }))
 	}
-	blocks := []page.Block{page.Heading("Hazards"), table}
+	return []page.Block{page.Heading("Hazards"), table}
+}
+
+// damage opens the report, because a time means little if notes went missing.
+func (r *Result) damage() (blocks []page.Block) {
 	for _, t := range r.Tools {
-		lost := t.losses()
-		if len(lost) > 0 {
+		if worst := slices.Max(each(t.Rounds, func(r Round) int { return r.Figures.Errors.Strict })); worst > 0 {
+			blocks = append(blocks, page.Notice{
+				Tone: page.Bad, Title: t.Name + " left the vaults wrong:",
+				Text: page.Plural(worst, "error") + " at the end of the routine. The full report lists each, under Correctness.",
+			})
+		}
+		if lost := t.losses(); len(lost) > 0 {
 			blocks = append(blocks, page.Notice{
 				Tone: page.Bad, Title: fmt.Sprintf("%s lost data in %d of %d hazards:", t.Name, len(lost), len(t.Hazards)),
 				Text: strings.Join(each(lost, func(h hazard.Result) string { return h.Title }), "; ") + ".",
@@ -94,7 +103,7 @@ func roundErrors(label string, round Round) []page.Block {
 		return []page.Block{notice}
 	}
 	notice.Tone = page.Bad
-	table := page.Table{Header: []string{"Vault", "Path", "Reason", "Detail", "The standard's validator sees it"}}
+	table := page.Table{Header: []string{"Vault", "Path", "Reason", "Detail", "The standard's validator sees it"}, Figures: true}
 	for _, side := range vault.Sides {
 		for _, p := range round.Problems[side] {
 			table.Rows = append(table.Rows, []string{string(side), p.Path, string(p.Reason), p.Detail, page.YesNo(!p.StrictOnly)})

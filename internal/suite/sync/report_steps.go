@@ -116,6 +116,8 @@ func commands(d synctool.Definition) string {
 	add("hub", d.Hub)
 	add("first sync", d.FirstSync)
 	add("sync", d.Sync)
+	add("also named", d.AlsoNamed)
+	add("passed env", d.PassEnv)
 	for _, name := range slices.Sorted(maps.Keys(d.Env)) {
 		add("env", []string{name + "=" + d.Env[name]})
 	}

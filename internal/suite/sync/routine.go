@@ -107,7 +107,11 @@ func (r *routine) validate(ctx context.Context, side vault.Side, after int) ([]v
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the tool removed the %s's own folder", side)
 	}
-	return r.config.profile().After(after).Validate(ctx, dir)
+	problems, err := r.config.profile().After(after).Validate(ctx, dir)
+	for i, p := range problems {
+		problems[i].Path = r.run.Scrubber.Portable(p.Path) // a tool may name a file after a path or an account
+	}
+	return problems, err
 }
 
 func (s Step) title() string {

@@ -25,6 +25,10 @@ const (
 	conditionsKey = "sync-conditions"
 )
 
+// noDeadline stands for the whole run's. Each job has its own, and a person
+// who is asked something may take their time.
+const noDeadline = 100 * 365 * 24 * time.Hour
+
 // A benchmark is one run of the suite.
 type benchmark struct {
 	run      *suite.Run
@@ -58,12 +62,11 @@ func open(run *suite.Run) (suite.Suite, error) {
 	}
 	b.hideSecrets()
 	b.drivers = b.newDrivers()
-	cells := b.cells()
 	return suite.Suite{
-		Timeout: min(b.config.timeout()*stepCount+time.Hour, 1000*time.Hour) * time.Duration(min(len(cells), 100)),
+		Timeout: noDeadline,
 		Needs:   suite.Needs{Disk: 3*b.config.profile().After(0).Bytes() + 200<<20}, // both vaults and the remote
 		Build:   b.build, Provision: b.provision, Seed: b.seed, Clean: b.removeRemoteFolder,
-		Cells: cells, Result: b.result,
+		Cells: b.cells(), Result: b.result,
 	}, nil
 }
 
@@ -148,5 +151,10 @@ func (b *benchmark) build(ctx context.Context) error {
 
 // within bounds a job that could hang.
 func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("stopped at its deadline, after %v (-timeout sets it)", limit))
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("stopped at its deadline, after %v", limit))
+}
+
+// oneSync bounds the only job whose deadline the user sets.
+func (c Config) oneSync(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, c.timeout(), fmt.Errorf("stopped after %v, the deadline of one sync (-timeout)", c.timeout()))
 }

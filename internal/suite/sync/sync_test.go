@@ -1,12 +1,18 @@
 package sync
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/hazard"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/page/html"
+	"github.com/argonbench/argonbench/internal/prompt"
 	"github.com/argonbench/argonbench/internal/synctool"
 	"github.com/argonbench/argonbench/internal/vault"
 )
@@ -27,9 +33,16 @@ func wantInReport(t *testing.T, r *Result, texts ...string) {
 	if problems := r.Check(); len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	_, err := html.Render(r.Document())
+	document := r.Document()
+	rendered, err := html.Render(document)
 	must(t, err)
-	report := string(r.Document().Markdown())
+	shown, err := html.Tables(rendered)
+	must(t, err)
+	figures := page.FigureTables(slices.Concat(document.Lead, document.Body))
+	if problems := slices.Concat(page.CompareFigures(figures, shown), page.CompareFigures(figures, page.MarkdownTables(document.Markdown()))); problems != nil {
+		t.Error("the reports would not verify:", problems)
+	}
+	report := string(document.Markdown())
 	for _, text := range texts {
 		if !strings.Contains(report, text) {
 			t.Errorf("no %q in\n%s", text, report)
@@ -60,6 +73,49 @@ func TestDamageIsAResult(t *testing.T) {
 		"The first showed in the replica after its first sync: wrong content", "| wrong content | first at byte 0 | no |",
 		"Case 6 could not be applied whole", "Incomplete signature", "The vault is the small profile",
 	)
+	if notice, _ := r.Document().Lead[1].(page.Notice); notice.Tone != page.Bad || !strings.HasPrefix(notice.Title, "corrupting") {
+		t.Errorf("the report opens with %+v", notice)
+	}
+}
+
+func TestStrayFilesAreListedAsTextAndWithoutSecrets(t *testing.T) {
+	t.Setenv("ACCOUNT", "hunter2")
+	tool := mirror("littering", `touch "$ACCOUNT" ' a|b\' '<i>*_x_*&amp;' "$(printf 'two\nlines\t\033')"`)
+	tool.PassEnv = []string{"ACCOUNT"}
+	r := measure(t, small(tool), nil, "")
+	wantInReport(t, r, "| Errors, strict | 8 |")
+	if text, _ := json.Marshal(r); strings.Contains(string(text), "hunter2") {
+		t.Error("the result holds the secret")
+	}
+}
+
+func TestWhatAnInterruptedRunLeftIsNotTheToolsFault(t *testing.T) {
+	t.Parallel()
+	c := small(mirror("mirror", ""))
+	c.Hazards = true
+	run, s := seeded(t, c, nil, "")
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	must(t, os.RemoveAll(run.Work("seed"))) // as in any round but the first
+	if _, err := s.Cells[0].Measure(interrupted); err == nil {
+		t.Fatal("the round was not interrupted")
+	}
+	r := finish(t, run, s, func() { must(t, os.MkdirAll(run.Work("pair", "original", "left over"), 0o755)) })
+	wantInReport(t, r, "| Errors, strict | 0 |", "| an edit that keeps the size | passed |")
+}
+
+func TestALaterRoundWaitsForAStrangersNoteToBeMoved(t *testing.T) {
+	t.Parallel()
+	c, replica := Config{Plugin: guided, Profile: "small", Repeat: 2, TimeoutSeconds: 60, Remote: PluginsOwn}, t.TempDir()
+	input := "name\n1\n1\n\n" + strings.Repeat("1 s\n", stepCount) + "\n\n"
+	_, s := seeded(t, c, map[string]string{"original": t.TempDir(), "replica": replica, "startup": "1,2,3,4,5"}, input)
+	_, err := s.Cells[0].Measure(t.Context())
+	must(t, err)
+	must(t, os.WriteFile(replica+"/diary.md", nil, 0o644))
+	_, err = s.Cells[1].Measure(t.Context())
+	if _, gone := os.Stat(replica + "/diary.md"); gone != nil || !errors.Is(err, prompt.ErrNoAnswer) {
+		t.Errorf("got %v, %v", err, gone)
+	}
 }
 
 func TestGuidedFiguresAreMarkedAsEntered(t *testing.T) {
@@ -91,20 +147,27 @@ func TestCheckFindsEveryChangedFigure(t *testing.T) {
 		"errors and list": func(_ *Result, _ *ToolResult, round *Round) {
 			round.Figures.Errors, round.Problems = vault.Count{}, nil
 		},
-		"a lost step":     func(_ *Result, _ *ToolResult, round *Round) { round.Steps = round.Steps[2:] },
-		"order":           func(_ *Result, _ *ToolResult, round *Round) { round.Steps[2].Side = vault.Replica },
-		"a lost round":    func(_ *Result, tool *ToolResult, _ *Round) { tool.Rounds = tool.Rounds[:1] },
-		"a lost hazard":   func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards = tool.Hazards[1:] },
-		"an outcome":      func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards[9].Outcome = hazard.Passed },
-		"deviations":      func(_ *Result, tool *ToolResult, _ *Round) { tool.AllDeviations = nil },
-		"gaps":            func(_ *Result, tool *ToolResult, _ *Round) { tool.Signature.Missing = nil },
-		"hash":            func(_ *Result, tool *ToolResult, _ *Round) { tool.SHA256 = "0" },
-		"ping":            func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Ping.MeanMS *= 2 },
-		"no ping samples": func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Ping.SamplesMS = nil },
-		"speed":           func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Speed.UploadMiBs *= 2 },
-		"profile":         func(r *Result, _ *ToolResult, _ *Round) { r.Config.Profile = "standard" },
-		"no tools":        func(r *Result, _ *ToolResult, _ *Round) { r.Tools = nil },
-		"nothing":         func(r *Result, _ *ToolResult, _ *Round) { *r = Result{} },
+		"the original's errors": func(_ *Result, _ *ToolResult, round *Round) {
+			delete(round.Problems, vault.Original)
+			round.Figures = round.figures()
+		},
+		"starts that overflow": func(_ *Result, _ *ToolResult, round *Round) { round.StartupMS[0], round.StartupMS[1] = 1e308, 1e308 },
+		"a hazard's title":     func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards[9].Title = tool.Hazards[0].Title },
+		"no ping":              func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Ping = nil },
+		"a lost step":          func(_ *Result, _ *ToolResult, round *Round) { round.Steps = round.Steps[2:] },
+		"order":                func(_ *Result, _ *ToolResult, round *Round) { round.Steps[2].Side = vault.Replica },
+		"a lost round":         func(_ *Result, tool *ToolResult, _ *Round) { tool.Rounds = tool.Rounds[:1] },
+		"a lost hazard":        func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards = tool.Hazards[1:] },
+		"an outcome":           func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards[9].Outcome = hazard.Passed },
+		"deviations":           func(_ *Result, tool *ToolResult, _ *Round) { tool.AllDeviations = nil },
+		"gaps":                 func(_ *Result, tool *ToolResult, _ *Round) { tool.Signature.Missing = nil },
+		"hash":                 func(_ *Result, tool *ToolResult, _ *Round) { tool.SHA256 = "0" },
+		"ping":                 func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Ping.MeanMS *= 2 },
+		"no ping samples":      func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Ping.SamplesMS = nil },
+		"speed":                func(r *Result, _ *ToolResult, _ *Round) { r.Conditions.Speed.UploadMiBs *= 2 },
+		"profile":              func(r *Result, _ *ToolResult, _ *Round) { r.Config.Profile = "standard" },
+		"no tools":             func(r *Result, _ *ToolResult, _ *Round) { r.Tools = nil },
+		"nothing":              func(r *Result, _ *ToolResult, _ *Round) { *r = Result{} },
 	} {
 		var r Result
 		must(t, json.Unmarshal(text, &r))
