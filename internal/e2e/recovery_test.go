@@ -46,18 +46,19 @@ func TestRecoveryThroughKillsAndAFailover(t *testing.T) {
 func tamperWithRecovery(t *testing.T, bundle string) {
 	sh := newShell(t)
 	for complaint, change := range map[string]func(r *recovery.Result){
-		"1 doubled: item-00000003":      func(r *recovery.Result) { r.Parts[1].Writes[3].Records = 2 },
-		"1 lost: item-00000000":         func(r *recovery.Result) { r.Parts[0].Writes[0].Records = 0 },
-		"the rate implies":              func(r *recovery.Result) { r.Parts[1].Writes = slices.Delete(r.Parts[1].Writes, 5, 6) },
-		"its samples give":              func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Writes[0].SentMS },
-		"its seed imply":                func(r *recovery.Result) { r.Config.Load.Seed++ },
-		"configuration implies 600 s":   func(r *recovery.Result) { r.Config.Seconds = 600 },
-		"before its writes were seen":   func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Stop.AskedMS },
-		"the writes before it imply":    func(r *recovery.Result) { r.Parts[0].Checks[0].Records++ },
-		"no check covers":               func(r *recovery.Result) { r.Parts[1].Checks = nil },
-		"did not stop with status 0":    func(r *recovery.Result) { r.Parts[1].Stop = nil },
-		"its parts are not":             func(r *recovery.Result) { r.Parts = r.Parts[:1] },
-		"graceful_shutdown_seconds dis": func(r *recovery.Result) { r.Parts[0].Stop.EndedMS++ },
+		"1 doubled: item-00000003":       func(r *recovery.Result) { r.Parts[1].Writes[3].Records = 2 },
+		"1 lost: item-00000000":          func(r *recovery.Result) { r.Parts[0].Writes[0].Records = 0 },
+		"the rate implies":               func(r *recovery.Result) { r.Parts[1].Writes = slices.Delete(r.Parts[1].Writes, 5, 6) },
+		"its samples give":               func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Writes[0].SentMS },
+		"item-00000001 are out of order": func(r *recovery.Result) { r.Parts[0].Writes[1].DueMS = -1 },
+		"its seed imply":                 func(r *recovery.Result) { r.Config.Load.Seed++ },
+		"configuration implies 600 s":    func(r *recovery.Result) { r.Config.Seconds = 600 },
+		"before its writes were seen":    func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Stop.AskedMS },
+		"the writes before it imply":     func(r *recovery.Result) { r.Parts[0].Checks[0].Records++ },
+		"no check covers":                func(r *recovery.Result) { r.Parts[1].Checks = nil },
+		"did not stop with status 0":     func(r *recovery.Result) { r.Parts[1].Stop = nil },
+		"its parts are not":              func(r *recovery.Result) { r.Parts = r.Parts[:1] },
+		"graceful_shutdown_seconds dis":  func(r *recovery.Result) { r.Parts[0].Stop.EndedMS++ },
 	} {
 		dir := copyOf(t, bundle)
 		result := readJSON[recovery.Result](t, dir, "raw.json")

@@ -72,7 +72,7 @@ func (p Part) checkWrites(c Config) []string {
 			return problemf("%s was due at %v ms, and the rate implies %v", id, w.DueMS, c.Load.dueMS(i))
 		case (w.SeenMS > 0) != (w.owed() > 0):
 			return problemf("%s must have been seen if, and only if, it was applied", id)
-		case w.SentMS < lastSentMS || !p.inOrder(w):
+		case w.SentMS < lastSentMS || p.Name == routinePart && w.DueMS < lastSentMS || !p.inOrder(w):
 			return problemf("the times of %s are out of order", id)
 		}
 		lastSentMS = w.SentMS
