@@ -6,7 +6,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -60,6 +62,9 @@ func (s *session) row(name, measured, target string, met bool) {
 func run(ctx context.Context, cmd *exec.Cmd) (time.Duration, int64, error) {
 	var tail proc.Tail
 	cmd.Stderr = &tail
+	// Linux starts a child's peak at its parent's, so bring ours down to what we hold now.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // absent, and not needed, on macOS
 	took, err := proc.Run(ctx, cmd)
 	if err != nil {
 		return 0, 0, tail.Explain(fmt.Errorf("%s: %w", cmd.Args[0], err))
