@@ -29,7 +29,7 @@ const (
 func bisectCommand() command {
 	return command{
 		name: bisectName, summary: "find the commit that made a metric slower",
-		examples: []string{"bisect -engine ../argon -good v2.1.1 -bad v2.1.2 -metric metadata_fork_ms", "bisect -resume results/20260102T030405Z"},
+		examples: []string{"bisect -engine ../argon -good v2.1.2 -bad main -metric metadata_fork_ms", "bisect -resume results/20260102T030405Z"},
 		declare:  declareBisect,
 	}
 }
