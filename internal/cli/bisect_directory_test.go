@@ -61,8 +61,9 @@ func TestASearchIsNotTakenForARun(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, dir := range []string{killed, finished} {
-		expectRun(t, 2, "bisect -resume "+dir, "verify", dir)
-		expectRun(t, 2, "bisect -resume "+dir, "run", "-resume", dir)
+		for _, command := range [][]string{{"verify"}, {"reproduce"}, {"publish"}, {"compare", dir}, {"run", "-resume"}} {
+			expectRun(t, 2, "bisect -resume "+dir, append(command, dir)...)
+		}
 	}
 	expectRun(t, 0, "left nothing behind", "clean", finished)
 	expectRun(t, 1, "is damaged", "bisect", "-resume", finished)

@@ -75,6 +75,15 @@ func declareVerify(flags *flag.FlagSet) action {
 	}
 }
 
+// verified checks a bundle that a command is about to use.
+func verified(ctx context.Context, dir string) (*verify.Findings, error) {
+	if err := refuseSearch(dir); err != nil {
+		return nil, err
+	}
+	findings := verify.Bundle(ctx, dir, kinds)
+	return findings, findings.Err()
+}
+
 func (a *app) printLines(label string, lines []string) {
 	const most = 200
 	for _, line := range lines[:min(len(lines), most)] {
@@ -88,9 +97,9 @@ func (a *app) printLines(label string, lines []string) {
 func declarePublish(flags *flag.FlagSet) action {
 	withoutSources := flags.Bool("without-sources", false, "leave out the archives and the patch, for code that may not be passed on")
 	return func(ctx context.Context, a *app, args []string) error {
-		source, err := filepath.Abs(args[0])
-		findings := verify.Bundle(ctx, args[0], kinds)
-		if err := cmp.Or(err, findings.Err(), checkOutside(source, publish.Dir)); err != nil {
+		source, absErr := filepath.Abs(args[0])
+		findings, err := verified(ctx, args[0])
+		if err := cmp.Or(absErr, err, checkOutside(source, publish.Dir)); err != nil {
 			return err
 		}
 		target := filepath.Join(publish.Dir, filepath.Base(source))

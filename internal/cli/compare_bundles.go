@@ -14,8 +14,9 @@ import (
 
 // compareBundles prints the ratios of two finished bundles, B over A.
 func (a *app) compareBundles(ctx context.Context, dirA, dirB string) error {
-	first, second := verify.Bundle(ctx, dirA, kinds), verify.Bundle(ctx, dirB, kinds)
-	if err := cmp.Or(first.Err(), second.Err()); err != nil {
+	first, firstErr := verified(ctx, dirA)
+	second, secondErr := verified(ctx, dirB)
+	if err := cmp.Or(firstErr, secondErr); err != nil {
 		return err
 	}
 	before, after := first.Result.Outline(), second.Result.Outline()

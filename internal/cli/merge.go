@@ -15,7 +15,6 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/render"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
-	"github.com/argonbench/argonbench/internal/verify"
 )
 
 func declareMerge(flags *flag.FlagSet) action {
@@ -43,8 +42,8 @@ func declareMerge(flags *flag.FlagSet) action {
 }
 
 func readShard(ctx context.Context, dir, target string) (*workflow.Result, error) {
-	findings := verify.Bundle(ctx, dir, kinds)
-	if err := cmp.Or(findings.Err(), checkOutside(dir, target)); err != nil {
+	findings, err := verified(ctx, dir)
+	if err := cmp.Or(err, checkOutside(dir, target)); err != nil {
 		return nil, err
 	}
 	shard, ok := findings.Result.(*workflow.Result)

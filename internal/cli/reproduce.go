@@ -26,10 +26,10 @@ func declareReproduce(flags *flag.FlagSet) action {
 	declareSyncHost(flags)
 
 	return func(ctx context.Context, a *app, args []string) error {
-		dir, err := filepath.Abs(args[0])
+		dir, absErr := filepath.Abs(args[0])
 		target := cmp.Or(results.value, defaultResults())
-		findings := verify.Bundle(ctx, args[0], kinds)
-		if err := cmp.Or(err, findings.Err(), checkOutside(dir, target)); err != nil {
+		findings, err := verified(ctx, args[0])
+		if err := cmp.Or(absErr, err, checkOutside(dir, target)); err != nil {
 			return err
 		}
 		header := findings.Result.Head()

@@ -126,7 +126,11 @@ func clean(ctx context.Context, a *app, args []string) error {
 	if err := a.sweep(ctx, directory, plan); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stdout, "The ledger is empty. Finished work is kept, for -resume:\n%s\n", shown(directory.Path()))
+	kept := "Finished work is kept, for -resume"
+	if suite.CheckNotFailed(dir) != nil {
+		kept = "The evidence of the failed check is kept"
+	}
+	fmt.Fprintf(a.stdout, "The ledger is empty. %s:\n%s\n", kept, shown(directory.Path()))
 	return nil
 }
 

@@ -86,7 +86,7 @@ func (a *app) openSuite(plan suite.Plan) (*suite.Run, suite.Suite, error) {
 
 // execute runs the chain and closes the run. A run that fails leaves no fixture behind.
 func (a *app) execute(ctx context.Context, run *suite.Run, s suite.Suite, until string) error {
-	if err := run.CheckNotFailed(); err != nil {
+	if err := suite.CheckNotFailed(run.Path()); err != nil {
 		return errors.Join(err, run.Close())
 	}
 	a.scrubber.Label(run.Path(), "<results>")
@@ -106,7 +106,7 @@ func (a *app) execute(ctx context.Context, run *suite.Run, s suite.Suite, until 
 			err = fmt.Errorf("%w\nSome fixtures remain (%w). Remove them with: argonbench clean %s", err, sweepErr, shown(run.Path()))
 		}
 	}
-	if pipeline.Unfinished(run.Path()) && run.CheckNotFailed() == nil {
+	if pipeline.Unfinished(run.Path()) && suite.CheckNotFailed(run.Path()) == nil {
 		err = fmt.Errorf("%w\nLogs and finished work are kept. To go on: argonbench run -resume %s", err, shown(run.Path()))
 	}
 	return errors.Join(err, run.Close())

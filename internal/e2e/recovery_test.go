@@ -116,16 +116,18 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 				t.Errorf("a failed run left raw.json, or this recovery.json: %+v", summary)
 			}
 			contains(t, testkit.Read(t, dir, "logs/engine.log"), "halfway kill")
-			sh.run(1, "verify", dir)
-			demandFinal(t, failed, sh.run(1, "recovery", "-resume", dir).says("has failed a check, which is final", c.says))
+			const final = "has failed a check, which is final"
+			demandFinal(t, failed, sh.run(1, "verify", dir).says(final, c.says))
+			demandFinal(t, failed, sh.run(0, "clean", dir).says("evidence"))
+			demandFinal(t, failed, sh.run(1, "recovery", "-resume", dir).says(final, c.says))
 		})
 	}
 }
 
-func demandFinal(t *testing.T, failed, resumed *job) {
+func demandFinal(t *testing.T, failed, next *job) {
 	t.Helper()
-	if both := failed.output() + resumed.output(); strings.Contains(both, "-resume") || strings.Contains(resumed.output(), "provision") {
-		t.Errorf("a final failure offers -resume, or its resume began work:\n%s", both)
+	if both := failed.output() + next.output(); strings.Contains(both, "-resume") || strings.Contains(next.output(), "provision") {
+		t.Errorf("a final failure offers -resume, or the next command began work:\n%s", both)
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/atomicfile"
@@ -101,10 +103,12 @@ const failureKey = "failure"
 // FailForGood records a failed check that no resume may try again.
 func (r *Run) FailForGood(reason string) error { return r.Save(failureKey, reason) }
 
-// CheckNotFailed returns an error once FailForGood has been called, in any process.
-func (r *Run) CheckNotFailed() error {
+// CheckNotFailed returns an error once FailForGood has been called for the run in dir, in any process.
+func CheckNotFailed(dir string) error {
 	var reason string
-	if failed, err := r.Load(failureKey, &reason); err != nil || !failed {
+	if err := bundle.ReadJSON(dir, path.Join(pipeline.WorkDir, failureKey+".json"), &reason); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	return fmt.Errorf("this run has failed a check, which is final: start a new one. The failure was:\n%s", reason)

@@ -2,6 +2,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,7 +43,8 @@ func Bundle(ctx context.Context, dir string, kinds []suite.Kind) *Findings {
 		return f
 	}
 	if pipeline.Unfinished(dir) {
-		f.wrongf("the run is unfinished: continue it with -resume, or remove its fixtures with clean")
+		unfinished := errors.New("the run is unfinished: continue it with -resume, or remove its fixtures with clean")
+		f.wrongf("%v", cmp.Or(suite.CheckNotFailed(dir), unfinished))
 		return f
 	}
 	readErr := f.read(kinds)
