@@ -19,9 +19,7 @@ type area struct {
 var areas = []area{
 	{"smoke", smoke},
 	{"freeze", freeze},
-
 	{"seed", seed},
-
 	{"sync", syncArea},
 }
 
