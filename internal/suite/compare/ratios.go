@@ -56,7 +56,7 @@ func (r *Result) ratioTable(findings []Finding) page.Table {
 	for _, f := range findings {
 		base, subject := stat.GeometricMean(medians[f.Pair].base, nil), stat.GeometricMean(medians[f.Pair].subject, nil)
 		table.Rows = append(table.Rows, row(f.Cell.String(), f.Metric, page.Short(base), page.Short(subject),
-			fmt.Sprintf("%.3f", f.Ratio), f.Interval(), fmt.Sprintf("%.4f", f.P), f.verdictText()))
+			fmt.Sprintf("%.3f", f.Ratio), f.Interval(), pText(f.P), f.verdictText()))
 	}
 	return table
 }
@@ -74,4 +74,12 @@ func (f Finding) verdictText() string {
 		return fmt.Sprintf("%s, needs over %d blocks", f.Verdict, paired.MostBlocks)
 	}
 	return string(f.Verdict)
+}
+
+// pText never rounds to zero, which would claim a certainty that no test gives.
+func pText(p float64) string {
+	if p < 0.0001 {
+		return "<0.0001"
+	}
+	return fmt.Sprintf("%.4f", p)
 }
