@@ -73,7 +73,7 @@ func markdownRow(cells []string) string {
 // Numeric reports whether a column holds numbers, and so is aligned right.
 func (t Table) Numeric(column int) bool {
 	for _, row := range t.Rows {
-		if digits := strings.TrimLeft(row[column], "+-−×–"); digits != "" && !unicode.IsDigit(rune(digits[0])) {
+		if digits := strings.TrimLeft(row[column], "+-−×–<"); digits != "" && !unicode.IsDigit(rune(digits[0])) {
 			return false
 		}
 	}
