@@ -104,6 +104,7 @@ const failureKey = "failure"
 func (r *Run) FailForGood(reason string) error { return r.Save(failureKey, reason) }
 
 // CheckNotFailed returns an error once FailForGood has been called for the run in dir, in any process.
+// It does without Load, because verify asks about a stranger's directory, which needs ReadJSON's limits.
 func CheckNotFailed(dir string) error {
 	var reason string
 	if err := bundle.ReadJSON(dir, path.Join(pipeline.WorkDir, failureKey+".json"), &reason); errors.Is(err, fs.ErrNotExist) {
