@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -13,10 +12,18 @@ import (
 	"github.com/argonbench/argonbench/internal/frozen"
 )
 
-// Root returns the directory of this checkout of argonbench.
+// packageDir is where go test starts a test binary, noted before any test can leave it.
+var packageDir, _ = os.Getwd()
+
+// Root returns the directory of this checkout of argonbench. It looks for
+// go.mod, because under -trimpath a source file does not know its own path.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	for dir := packageDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	panic("the tests must run inside the checkout, and there is no go.mod above " + packageDir)
 }
 
 // Git runs git in dir, apart from the user's configuration, and returns its output.
