@@ -26,6 +26,7 @@ var compression = []zstd.EOption{
 type Writer struct {
 	tally   *tally
 	tar     *tar.Writer
+	relay   *relay // from the tar to its address and zstd
 	address hash.Hash
 	zstd    *zstd.Encoder // nil in the zero Store
 	file    atomicfile.File
@@ -36,8 +37,7 @@ type Writer struct {
 func (s Store) Create() (*Writer, error) {
 	w := &Writer{tally: newTally(), address: sha256.New()}
 	if s.Dir == "" {
-		w.tar = tar.NewWriter(w.address)
-		return w, nil
+		return w.into(w.address), nil
 	}
 	var err error
 	if w.file, err = atomicfile.Create(s.Dir); err != nil {
@@ -47,8 +47,13 @@ func (s Store) Create() (*Writer, error) {
 		w.file.Discard()
 		return nil, err
 	}
-	w.tar = tar.NewWriter(io.MultiWriter(w.address, w.zstd))
-	return w, nil
+	return w.into(io.MultiWriter(w.address, w.zstd)), nil
+}
+
+func (w *Writer) into(out io.Writer) *Writer {
+	w.relay = newRelay(out)
+	w.tar = tar.NewWriter(w.relay)
+	return w
 }
 
 // Add appends a file, whose content must be e.Size bytes long. Paths must come
@@ -89,6 +94,9 @@ func (w *Writer) Commit() (Contents, error) {
 	if err := w.tar.Close(); err != nil {
 		return Contents{}, err
 	}
+	if err := w.relay.finish(); err != nil {
+		return Contents{}, err
+	}
 	contents := w.tally.contents(w.address)
 	if w.zstd == nil {
 		return contents, nil
@@ -102,6 +110,7 @@ func (w *Writer) Commit() (Contents, error) {
 // Discard drops the archive, unless it was committed.
 func (w *Writer) Discard() {
 	w.err = fs.ErrClosed
+	_ = w.relay.finish() // before zstd is closed, since it writes there
 	if w.zstd != nil {
 		_ = w.zstd.Close() // ends its workers
 		w.file.Discard()
