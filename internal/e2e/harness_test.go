@@ -94,6 +94,11 @@ func (s shell) start(args ...string) *job {
 	j.cmd.Dir, j.cmd.Stdout, j.cmd.Stderr = s.dir, &j.stdout, &j.stderr
 	j.cmd.Env = append(j.cmd.Environ(), s.env...)
 	must(s.t, j.cmd.Start())
+	s.t.Cleanup(func() {
+		if s.t.Failed() && j.cmd.ProcessState == nil {
+			s.t.Logf("%v, which the test had not waited for, said:\n%s", args, j.output())
+		}
+	})
 	return j
 }
 
