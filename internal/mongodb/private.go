@@ -21,6 +21,8 @@ import (
 const (
 	startDeadline = 90 * time.Second
 	stopDeadline  = 2 * time.Minute
+	// A port is free only when it is picked, and mongod takes a moment to bind it.
+	portAttempts = 3
 	// A dying mongod drops its connections a moment before its process ends.
 	dyingTime = 500 * time.Millisecond
 	// suspendedFile holds the members' ports while their data is cleanly shut down.
@@ -57,10 +59,18 @@ func (p Private) Start(ctx context.Context) (*Deployment, error) {
 			return d, nil
 		}
 	}
+	for attempt := 1; ; attempt++ {
+		if d, err := p.startEmpty(ctx); attempt == portAttempts || !errors.Is(err, errPortTaken) {
+			return d, err
+		}
+	}
+}
+
+func (p Private) startEmpty(ctx context.Context) (*Deployment, error) {
 	if err := os.RemoveAll(p.Dir); err != nil {
 		return nil, err
 	}
-	ports = make([]int, p.Members)
+	ports := make([]int, p.Members)
 	for i := range ports {
 		var err error
 		if ports[i], err = proc.FreePort(); err != nil {
@@ -86,7 +96,7 @@ func (p Private) start(ctx context.Context, ports []int, isNew bool) (d *Deploym
 		set.servers, hosts = append(set.servers, s), append(hosts, address(port))
 	}
 	for _, s := range set.servers {
-		if err := s.await(ctx, s.listening); err != nil {
+		if err := s.await(ctx, s.listening.seen.Load); err != nil {
 			return nil, err
 		}
 	}

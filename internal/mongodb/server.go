@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"strconv"
@@ -21,30 +20,36 @@ import (
 
 const (
 	setName = "argonbench"
+	// With no first letter, since a version too old to use has that in lower case.
+	listeningText = "aiting for connections"
 	// The oplog would otherwise take 5% of the disk.
 	oplogMB = 8192
 	// EmptyBytes is the disk that one member takes with no data, for its journal.
 	EmptyBytes = 300 << 20
 )
 
+var errPortTaken = errors.New("another process took its port")
+
 // A server is one mongod of a private replica set.
 type server struct {
 	*proc.Process
 	port int
 	tail proc.Tail
+	// Only its log can tell that it is this mongod, and no stranger, that has the port.
+	listening, portTaken phrase
 }
 
 func startServer(p Private, dir string, port int) (*server, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	s := &server{port: port}
+	s := &server{port: port, listening: phrase{text: listeningText}, portTaken: phrase{text: "Address already in use"}}
 	cmd := exec.Command(p.Binary, append([]string{
 		"--replSet", setName, "--dbpath", dir, "--bind_ip", "127.0.0.1", "--port", strconv.Itoa(port),
 		"--oplogSize", strconv.Itoa(oplogMB), "--nounixsocket", "--quiet",
 		"--setParameter", "shutdownTimeoutMillisForSignaledShutdown=0",
 	}, p.Args...)...)
-	cmd.Stdout = io.MultiWriter(&s.tail, p.Log)
+	cmd.Stdout = io.MultiWriter(&s.tail, &s.listening, &s.portTaken, p.Log)
 	cmd.Stderr = cmd.Stdout
 	var err error
 	if s.Process, err = proc.Start(cmd); err != nil {
@@ -57,6 +62,9 @@ func address(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
 
 // died explains why the server is no longer there.
 func (s *server) died() error {
+	if s.portTaken.seen.Load() {
+		return fmt.Errorf("mongod did not start on %s: %w", address(s.port), errPortTaken)
+	}
 	return s.tail.Explain(fmt.Errorf("mongod died (%s)", s.State()))
 }
 
@@ -72,12 +80,6 @@ func (s *server) await(ctx context.Context, ready func() bool) error {
 		}
 	}
 	return nil
-}
-
-// listening spares the driver a failed first try, after which it would wait half a second.
-func (s *server) listening() bool {
-	conn, err := net.Dial("tcp", address(s.port))
-	return err == nil && conn.Close() == nil
 }
 
 // lead makes the server the primary of the members, initiating the set if it is new.
