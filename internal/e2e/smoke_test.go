@@ -48,10 +48,11 @@ func TestSmokeInAnEmptyDirectory(t *testing.T) {
 	}
 }
 
+// Every default cell, with fewer samples: the full count would take a fifth of these tests' time.
 func TestDefaultMatrix(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	dir := sh.run(0, "run", "-engine", "baseline").bundle()
+	dir := sh.run(0, "run", "-engine", "baseline", "-metadata-samples=8", "-workflow-samples=4", "-read-samples=4").bundle()
 	scenarios := readJSON[workflow.Result](t, dir, "raw.json").Scenarios
 	if len(scenarios) != 8 {
 		t.Fatalf("%d cells, want 8", len(scenarios))
