@@ -35,7 +35,7 @@ func TestBisectStepsOverABrokenCommitAndResumes(t *testing.T) {
 	interrupted := sh.start(tinyTrials("bisect", "-engine", repo, "-good", "HEAD~3", "-bad", "HEAD", "-metric", workflow.Fork,
 		"-blocks=10", "-regress-percent=300", "-pass-percent=300", "-results", dir)...)
 	eventually(t, "the regression is confirmed", func() bool {
-		return strings.Contains(interrupted.stderr.String(), ": bad\n") || strings.Contains(interrupted.stderr.String(), "argonbench:")
+		return strings.Contains(interrupted.stderr.String(), ": bad\n") || interrupted.failed()
 	})
 	must(t, interrupted.cmd.Process.Signal(os.Interrupt))
 	interrupted.wait(130).says("argonbench bisect -resume")

@@ -39,7 +39,7 @@ func TestComparePlantedSlowdown(t *testing.T) {
 	interrupted := sh.start(tinyTrials("compare", "-engine", repo, "-base", "main", "-gate", workflow.Fork, "-blocks=10", "-results", dir)...)
 	const firstBlock = "work/cells/12-1-1-block-1.json"
 	eventually(t, "a block is kept", func() bool {
-		return exists(filepath.Join(dir, firstBlock)) || strings.Contains(interrupted.stderr.String(), "argonbench:")
+		return exists(filepath.Join(dir, firstBlock)) || interrupted.failed()
 	})
 	must(t, interrupted.cmd.Process.Signal(os.Interrupt))
 	interrupted.wait(130)

@@ -120,6 +120,9 @@ func (j *job) wait(code int) *job {
 
 func (j *job) output() string { return j.stdout.String() + j.stderr.String() }
 
+// failed reports whether a job that has not been waited for has printed an error.
+func (j *job) failed() bool { return strings.Contains(j.stderr.String(), "argonbench:") }
+
 // says demands each text somewhere in the output.
 func (j *job) says(texts ...string) *job {
 	j.t.Helper()

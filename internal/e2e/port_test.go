@@ -23,14 +23,21 @@ func TestMongodMovesOnFromAPortTakenAsItStarts(t *testing.T) {
 	sh := newShell(t, "REAL_MONGOD="+testkit.Mongod(t))
 	must(t, os.WriteFile(sh.path("mongod"), []byte(slowToBind), 0o755))
 	run := sh.start("smoke", "-mongod", sh.path("mongod"))
-	eventually(t, "mongod has a port", func() bool { return exists(sh.path("port")) })
-	port, err := strconv.Atoi(strings.TrimSpace(testkit.Read(t, sh.dir, "port")))
-	must(t, err)
-	stranger, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
-	must(t, err)
-	defer stranger.Close()
-	testkit.Write(t, sh.dir, "taken", "")
-
+	stranger := takePort(sh)
 	contains(t, testkit.Read(t, run.wait(0).bundle(), "logs/mongod.log"), "Address already in use")
 	demandNoCaller(t, stranger)
+}
+
+// takePort listens on the port that a child names in the file "port", and tells it so with the file "taken".
+func takePort(sh shell) *net.TCPListener {
+	t := sh.t
+	t.Helper()
+	eventually(t, "the child has been given its port", func() bool { return exists(sh.path("port")) })
+	port, err := strconv.Atoi(strings.TrimSpace(testkit.Read(t, sh.dir, "port")))
+	must(t, err)
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+	must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	testkit.Write(t, sh.dir, "taken", "")
+	return listener
 }

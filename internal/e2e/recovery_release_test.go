@@ -112,13 +112,7 @@ func TestAPortTakenAfterItsCheckIsLeftAlone(t *testing.T) {
 	noted, taken := sh.path("port"), sh.path("taken")
 	run := sh.start(scriptAsRelease(sh, saysVersion+
 		"echo $5 > '"+noted+".new'; mv '"+noted+".new' '"+noted+"'\nuntil [ -e '"+taken+"' ]; do sleep 0.1; done; sleep 0.3; exit 1\n")...)
-	eventually(t, "the binary has been given its port", func() bool { return exists(noted) })
-	port, err := strconv.Atoi(strings.TrimSpace(testkit.Read(t, "", noted)))
-	must(t, err)
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
-	must(t, err)
-	defer listener.Close()
-	testkit.Write(t, "", taken, "")
+	listener := takePort(sh)
 	run.wait(1).says("will not start", "is in use")
 	demandNoCaller(t, listener)
 }

@@ -165,7 +165,7 @@ func finishedStages(t *testing.T, dir string) int {
 func killDuring(t *testing.T, j *job, dir string, stage int, ready func() bool) bool {
 	t.Helper()
 	eventually(t, "the run reaches "+stageNames[stage], func() bool {
-		if strings.Contains(j.stderr.String(), "argonbench:") {
+		if j.failed() {
 			t.Fatalf("the run failed before the kill in %s", stageNames[stage])
 		}
 		for range 50 {
