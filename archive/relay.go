@@ -13,7 +13,7 @@ const relayChunk = 4 << 20
 
 // A relay passes what is written to it on to another writer, in a goroutine of
 // its own. Every byte of an archive is hashed three times, and on a CPU with no
-// SHA instructions that is most of the work: a relay gives some to a second core.
+// SHA instructions that is about half the work: a relay gives some to a second core.
 type relay struct {
 	*bufio.Writer
 	pipe   *io.PipeWriter

@@ -35,7 +35,7 @@ type server struct {
 	*proc.Process
 	port int
 	tail proc.Tail
-	// Only its log can tell that it is this mongod, and no stranger, that has the port.
+	// A dial could reach a stranger, and the pid may be a wrapper script's, so its log says who has the port.
 	listening, portTaken phrase
 }
 
