@@ -5,7 +5,7 @@ package argonbench
 import (
 	"embed"
 
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 )
 
 // Patterns cannot leave out tests, so frozen.InSuite narrows these down.

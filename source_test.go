@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 )
 
 // A file that the binary needs and the frozen suite lacks would show only when
@@ -16,7 +16,7 @@ func TestEverySourceFileIsFrozen(t *testing.T) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		forTests := strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/testdata/") || strings.HasPrefix(name, "internal/testkit/")
+		forTests := strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/testdata/") || strings.HasPrefix(name, "internal/dev/testkit/")
 		needed := strings.HasSuffix(name, ".go") || strings.HasPrefix(name, "internal/") && !strings.HasPrefix(entry.Name(), ".")
 		if forTests || !needed || strings.HasPrefix(name, "results/") || entry.Name() == "mage_output_file.go" {
 			return nil

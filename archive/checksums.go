@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
-	"github.com/argonbench/argonbench/internal/ctxio"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/ctxio"
 )
 
 // The limits of a directory with checksums.

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 func put(path, content string) error {

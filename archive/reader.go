@@ -14,7 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/argonbench/argonbench/internal/ctxio"
+	"github.com/argonbench/argonbench/internal/sys/ctxio"
 )
 
 // maxHeader bounds the tar headers and padding between two files' contents.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 // Two workers keep up with hashing, and each holds a few windows in memory.

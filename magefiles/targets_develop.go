@@ -7,9 +7,9 @@ import (
 	"os/exec"
 
 	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/bench"
-	"github.com/argonbench/argonbench/internal/frozen"
-	"github.com/argonbench/argonbench/internal/install"
+	"github.com/argonbench/argonbench/internal/dev/bench"
+	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/sys/install"
 )
 
 const distBinary = "dist/argonbench"

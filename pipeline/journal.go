@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 const (

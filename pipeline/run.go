@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 // WorkDir is the folder of a run directory that exists until the run finishes.

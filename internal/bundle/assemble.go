@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 // Assemble makes the bundle at target, which must not exist, whole or not at

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/argonbench/argonbench/internal/bisect"
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/checkout"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/paired"
+	"github.com/argonbench/argonbench/internal/source/git"
+	"github.com/argonbench/argonbench/internal/stats/paired"
+	"github.com/argonbench/argonbench/internal/study/bisect"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
 	"github.com/argonbench/argonbench/pipeline"
@@ -87,11 +87,11 @@ func (f *bisectFlags) plan() (suite.Plan, error) {
 		map[bundle.Side]suite.Checkout{bundle.Subject: engine})
 }
 
-func (f *bisectFlags) commits(path string) ([]checkout.Commit, error) {
+func (f *bisectFlags) commits(path string) ([]git.Commit, error) {
 	if path == suite.BuiltIn {
 		return nil, usagef("bisect needs a history: give a Git checkout as -engine PATH, or in %s", engineVariable)
 	}
-	repo, err := checkout.Open(path)
+	repo, err := git.Open(path)
 	if err != nil {
 		return nil, err
 	}

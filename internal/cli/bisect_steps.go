@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
-	"github.com/argonbench/argonbench/internal/bisect"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/page/html"
+	"github.com/argonbench/argonbench/internal/study/bisect"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/argonbench/argonbench/internal/bundle/publish"
+	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/publish"
-	"github.com/argonbench/argonbench/internal/verify"
 )
 
 func bundleCommands() []command {

@@ -13,8 +13,8 @@ import (
 
 	_ "github.com/argonbench/argonbench" // embeds the suite's source
 	"github.com/argonbench/argonbench/internal/mongodb"
-	"github.com/argonbench/argonbench/internal/progress"
-	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/sys/progress"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 )
 
 // A command is one row of the command table.

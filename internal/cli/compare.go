@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/paired"
+	"github.com/argonbench/argonbench/internal/stats/paired"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
 )

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/argonbench/argonbench/internal/bundle/render"
+	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/render"
 	"github.com/argonbench/argonbench/internal/suite/compare"
-	"github.com/argonbench/argonbench/internal/verify"
 )
 
 // compareBundles prints the ratios of two finished bundles, B over A.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/frozen"
-	"github.com/argonbench/argonbench/internal/gobuild"
+	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
 )
 
 // isOtherSuite reports whether a run was made by other source than this binary's.

@@ -11,7 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 )
 
 const overviewEnd = `

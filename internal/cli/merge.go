@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 
 	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/atomicfile"
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/render"
+	"github.com/argonbench/argonbench/internal/bundle/render"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 func declareMerge(flags *flag.FlagSet) action {

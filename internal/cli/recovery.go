@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/install"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/recovery"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+	"github.com/argonbench/argonbench/internal/sys/install"
 )
 
 const maxChecksumsBytes = 1 << 20

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/bundle/verify"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/suite/sync"
-	"github.com/argonbench/argonbench/internal/verify"
+	"github.com/argonbench/argonbench/internal/suite/filesync"
 )
 
 func declareReproduce(flags *flag.FlagSet) action {
@@ -41,7 +41,7 @@ func declareReproduce(flags *flag.FlagSet) action {
 			if isOtherSuite(ctx, header.Provenance) {
 				return a.handOver(ctx, dir, header.Provenance, func() error { return nil })
 			}
-		} else if header.Suite == sync.Kind.Name {
+		} else if header.Suite == filesync.Kind.Name {
 			a.sayOnce("The bundle verifies. The commands in its raw.json will now be run on this machine, with your rights.")
 		}
 		engines, err := reproducedEngines(findings, map[bundle.Side]*engineFlags{bundle.Subject: engine, bundle.Base: base})

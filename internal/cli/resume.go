@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/mongodb"
-	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/verify"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

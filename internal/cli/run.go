@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/host"
+	"github.com/argonbench/argonbench/internal/bundle/render"
+	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/render"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/verify"
+	"github.com/argonbench/argonbench/internal/sys/host"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

@@ -12,12 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/link"
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/suite/sync"
-	"github.com/argonbench/argonbench/internal/synctool"
-	"github.com/argonbench/argonbench/internal/vault"
+	"github.com/argonbench/argonbench/internal/suite/filesync"
+	"github.com/argonbench/argonbench/internal/suite/filesync/link"
+	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
 const defaultTool = "rclone"
@@ -34,7 +34,7 @@ func syncCommands() []command {
 }
 
 func declareSync(flags *flag.FlagSet) action {
-	var config sync.Config
+	var config filesync.Config
 	run, host := declareRun(flags), declareSyncHost(flags)
 	profile := flags.String("profile", vault.Standard.Name, "the vault: standard, published or small")
 	flags.IntVar(&config.Repeat, "repeat", 1, "how many `rounds` each tool runs; the report gives their spread")
@@ -53,7 +53,7 @@ func declareSync(flags *flag.FlagSet) action {
 			if err := cmp.Or(err, config.Check()); err != nil {
 				return suite.Plan{}, usagef("%v", err)
 			}
-			plan, err := newPlan(flags, sync.Kind, config, nil)
+			plan, err := newPlan(flags, filesync.Kind, config, nil)
 			if i := slices.Index(plan.Command, "-tool=<tool>"); i >= 0 && !strings.Contains(host.tool.value, "/") {
 				plan.Command[i] = "-tool=" + host.tool.value // names, and so no path of this host
 			}
@@ -74,7 +74,7 @@ func declareSyncHost(flags *flag.FlagSet) syncHost {
 	flags.Bool("force", false, "for a plugin: clear the two vaults even if they hold someone's notes")
 	return syncHost{
 		tool: localFlag(flags, "tool", fmt.Sprintf("the `tools`, with commas: %s or a definition's file; or one Obsidian plugin: %s (default %s)",
-			strings.Join(synctool.Shipped(), ", "), strings.Join(sync.Plugins(), ", "), defaultTool), toolList),
+			strings.Join(synctool.Shipped(), ", "), strings.Join(filesync.Plugins(), ", "), defaultTool), toolList),
 		remote: localFlag(flags, "remote", "the `URL` of a folder on a real WebDAV service; an account is read from WEBDAV_USER and WEBDAV_PASSWORD", nil),
 		listen: localFlag(flags, "listen", "for a plugin: run the built-in service at this loopback `address`", nil),
 	}
@@ -101,13 +101,13 @@ func toolList(list string) (string, error) {
 	return strings.Join(tools, ","), nil
 }
 
-func knownTools() []string { return slices.Concat(synctool.Shipped(), sync.Plugins()) }
+func knownTools() []string { return slices.Concat(synctool.Shipped(), filesync.Plugins()) }
 
 // choose sets the tools and the kind of remote.
-func (h syncHost) choose(config *sync.Config) error {
+func (h syncHost) choose(config *filesync.Config) error {
 	names := strings.Split(cmp.Or(h.tool.value, defaultTool), ",")
 	for _, name := range names {
-		if slices.Contains(sync.Plugins(), name) {
+		if slices.Contains(filesync.Plugins(), name) {
 			if config.Plugin = name; len(names) > 1 {
 				return fmt.Errorf("-tool %s must be a run's only tool, because it syncs your own two vaults", name)
 			}
@@ -123,11 +123,11 @@ func (h syncHost) choose(config *sync.Config) error {
 	}
 	switch {
 	case h.remote.value != "":
-		config.Remote = sync.AtURL
+		config.Remote = filesync.AtURL
 	case config.Plugin != "" && h.listen.value == "":
-		config.Remote = sync.PluginsOwn
+		config.Remote = filesync.PluginsOwn
 	default:
-		config.Remote = sync.BuiltIn
+		config.Remote = filesync.BuiltIn
 	}
 	return nil
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/dav"
-	"github.com/argonbench/argonbench/internal/netprobe"
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
+	"github.com/argonbench/argonbench/internal/suite/filesync/netprobe"
 )
 
 func probeCommands() []command {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/prompt"
-	"github.com/argonbench/argonbench/internal/vault"
+	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
+	"github.com/argonbench/argonbench/internal/sys/prompt"
 )
 
 func vaultCommands() []command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
+	"github.com/argonbench/argonbench/internal/suite/filesync"
 	"github.com/argonbench/argonbench/internal/suite/recovery"
-	"github.com/argonbench/argonbench/internal/suite/sync"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 	"github.com/argonbench/argonbench/pipeline"
 	"github.com/argonbench/argonbench/stages/archive"
@@ -23,7 +23,7 @@ var kinds = []suite.Kind{
 	workflow.Kind,
 	compare.Kind,
 	recovery.Kind,
-	sync.Kind,
+	filesync.Kind,
 }
 
 func chain(run *suite.Run, s suite.Suite) []pipeline.Stage {

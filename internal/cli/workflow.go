@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/host"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/progress"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
+	"github.com/argonbench/argonbench/internal/sys/host"
+	"github.com/argonbench/argonbench/internal/sys/progress"
 )
 
 func workflowCommands() []command {

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/engine/protocol"
-	"github.com/argonbench/argonbench/internal/proc"
-	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/sys/proc"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 )
 
 // storeVariable selects where Argon keeps snapshot chunks.

@@ -18,7 +18,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/readpref"
 	"go.mongodb.org/mongo-driver/v2/mongo/writeconcern"
 
-	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
-	"github.com/argonbench/argonbench/internal/proc"
-	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/proc"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 
-	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/workload"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
@@ -32,14 +32,14 @@ func (r *Run) SeedSource(ctx context.Context, documents int) error {
 		return err
 	}
 	db := r.Mongo.Client.Database(source.Name)
-	found, err := db.Collection(fixture.Collection).CountDocuments(ctx, bson.M{})
+	found, err := db.Collection(workload.Collection).CountDocuments(ctx, bson.M{})
 	if err != nil || found == int64(documents) {
 		return err
 	}
 	if err := r.Mongo.Drop(ctx, source.Name); err != nil {
 		return err
 	}
-	return fixture.Seed(ctx, db, documents)
+	return workload.Seed(ctx, db, documents)
 }
 
 // NewMetadata names a new metadata database, and enters it in the ledger.

@@ -10,11 +10,11 @@ import (
 	"path"
 
 	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/atomicfile"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/mongodb"
-	"github.com/argonbench/argonbench/internal/progress"
-	"github.com/argonbench/argonbench/internal/secret"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/progress"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

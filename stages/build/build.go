@@ -17,8 +17,8 @@ import (
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/engine/argon"
-	"github.com/argonbench/argonbench/internal/frozen"
-	"github.com/argonbench/argonbench/internal/gobuild"
+	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/pipeline"
 )

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/argonbench/argonbench/internal/gobuild"
-	"github.com/argonbench/argonbench/internal/testkit"
+	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
 )
 
 func TestTheAdapterModuleKeepsTheEnginesChoices(t *testing.T) {

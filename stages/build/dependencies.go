@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/argonbench/argonbench/internal/gobuild"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
 )
 
 // listFormat prints a module as describe does.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 )
 
 const (

@@ -7,11 +7,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/frozen"
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/atomicfile"
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/frozen"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 // adoptOriginal makes a reproduction's sources those of the bundle that it

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/progress"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/progress"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/argonbench/argonbench/internal/host"
-	"github.com/argonbench/argonbench/internal/install"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/secret"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/host"
+	"github.com/argonbench/argonbench/internal/sys/install"
+	"github.com/argonbench/argonbench/internal/sys/secret"
 	"github.com/argonbench/argonbench/pipeline"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/render"
+	"github.com/argonbench/argonbench/internal/bundle/render"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/pipeline"
 )

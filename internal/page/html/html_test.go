@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/argonbench/argonbench/internal/dev/testkit"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/testkit"
 )
 
 const markup = `"'></title></svg></style><script>|x&amp;`

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/host"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/paired"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/stats/paired"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
+	"github.com/argonbench/argonbench/internal/sys/host"
 )
 
 func twoCells() Config {

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/paired"
+	"github.com/argonbench/argonbench/internal/stats/paired"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 )
 

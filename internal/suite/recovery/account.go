@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // account names the writes that have too few records or too many. One with
@@ -47,9 +47,9 @@ func enumerate(fault string, writes []int) []string {
 		for last = first; last+1 < len(writes) && writes[last+1] == writes[last]+1; {
 			last++
 		}
-		name := fixture.ID(writes[first])
+		name := workload.ID(writes[first])
 		if last > first {
-			name += " to " + fixture.ID(writes[last])
+			name += " to " + workload.ID(writes[last])
 		}
 		ranges = append(ranges, name)
 	}

@@ -12,9 +12,9 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
 
 	"github.com/argonbench/argonbench/internal/engine"
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 var errAccount = errors.New("the log does not hold each write exactly once")
@@ -56,7 +56,7 @@ func contentOf(writes []Write) (content subject.Content) {
 	for i, w := range writes {
 		if w.owed() > 0 {
 			content.Documents++
-			content.Digest.Add(fixture.ID(i), fixture.Fields(i, int32(i)))
+			content.Digest.Add(workload.ID(i), workload.Fields(i, int32(i)))
 		}
 	}
 	return content
@@ -70,13 +70,13 @@ func (t *trial) settle(ctx context.Context) error {
 		if w.LostAck != Unknown {
 			continue
 		}
-		switch err := sandbox.FindOne(ctx, bson.M{"_id": fixture.ID(i)}).Err(); {
+		switch err := sandbox.FindOne(ctx, bson.M{"_id": workload.ID(i)}).Err(); {
 		case err == nil:
 			t.ledger.settle(i, Applied)
 		case errors.Is(err, mongo.ErrNoDocuments):
 			t.ledger.settle(i, Dropped)
 		default:
-			return fmt.Errorf("look for %s in the sandbox: %w", fixture.ID(i), err)
+			return fmt.Errorf("look for %s in the sandbox: %w", workload.ID(i), err)
 		}
 	}
 	return nil
@@ -97,7 +97,7 @@ func (t *trial) audit(ctx context.Context) (totals logTotals, err error) {
 	var strays []string
 	err = engine.OpenLog(t.run.Mongo.Client, t.sandbox.Metadata).Each(ctx, t.sandbox.Branch, collection, func(r engine.Record) {
 		totals = logTotals{totals.records + 1, max(totals.lastLSN, r.LSN)}
-		if i := fixture.Index(r.DocumentID); i >= 0 && i < len(t.Writes) {
+		if i := workload.Index(r.DocumentID); i >= 0 && i < len(t.Writes) {
 			t.Writes[i].Records++
 		} else {
 			strays = append(strays, fmt.Sprintf("%q", r.DocumentID))

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // resolutionMS allows for times being cut to the microsecond.
@@ -65,7 +65,7 @@ func (p Part) checkWrites(c Config) []string {
 	}
 	var lastSentMS float64
 	for i, w := range p.Writes {
-		switch id := fixture.ID(i); {
+		switch id := workload.ID(i); {
 		case w.acknowledged() != (w.LostAck == "") || !slices.Contains([]Fate{"", Applied, Dropped}, w.LostAck):
 			return problemf("%s must be acknowledged, or else known to be applied or dropped", id)
 		case p.Name == loadPart && w.DueMS != c.Load.dueMS(i):

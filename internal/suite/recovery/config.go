@@ -19,8 +19,8 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/progress"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+	"github.com/argonbench/argonbench/internal/sys/progress"
 )
 
 // Limits on the options. Every write is kept as a sample, and is read back.

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 // keepEvidence writes what is known of a part that failed, and returns the failure.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/argonbench/argonbench/internal/host"
-	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/sys/host"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 // Noise is what else the host did, summed over the lives of a part's engine processes.

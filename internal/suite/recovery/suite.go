@@ -13,9 +13,9 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/mongodb"
-	"github.com/argonbench/argonbench/internal/proc"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 // Kind is the suite's entry in the wiring.

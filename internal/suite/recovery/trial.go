@@ -14,12 +14,12 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo"
 
 	"github.com/argonbench/argonbench/internal/engine/protocol"
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
-	"github.com/argonbench/argonbench/internal/proc"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
+	"github.com/argonbench/argonbench/internal/sys/proc"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 const (
@@ -147,7 +147,7 @@ func (t *trial) documents() *mongo.Collection {
 func (t *trial) insert(ctx context.Context, i int) error {
 	ctx, cancel := context.WithTimeout(ctx, writeDeadline)
 	defer cancel()
-	_, err := t.documents().InsertOne(ctx, fixture.Raw(i, int32(i)))
+	_, err := t.documents().InsertOne(ctx, workload.Raw(i, int32(i)))
 	if err == nil {
 		t.ledger.acknowledge(i)
 		return nil
@@ -155,7 +155,7 @@ func (t *trial) insert(ctx context.Context, i int) error {
 	if t.ledger.settle(i, Unknown); mongodb.Interrupted(err) {
 		return nil
 	}
-	return fmt.Errorf("write %s: %w", fixture.ID(i), err)
+	return fmt.Errorf("write %s: %w", workload.ID(i), err)
 }
 
 // send enters the next write in the ledger, and returns its number.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 const pollEvery = 2 * time.Millisecond
@@ -32,7 +32,7 @@ func (t *trial) watch(ctx context.Context) error {
 		}
 		t.ledger.see(numbers)
 		if t.ledger.tally().oldest == state.oldest && t.overdue(state, asked) {
-			return fmt.Errorf("the engine did not catch up: %s was not in its log after %s (-patience)", fixture.ID(state.oldest), t.config.Patience)
+			return fmt.Errorf("the engine did not catch up: %s was not in its log after %s (-patience)", workload.ID(state.oldest), t.config.Patience)
 		}
 		time.Sleep(pollEvery)
 	}
@@ -47,7 +47,7 @@ func (t *trial) overdue(state tally, nowMS float64) bool {
 // recordsFrom lists the writes from first on that have a committed record. Ids
 // sort as their numbers do, so it reads only the end of an index, however long the log.
 func (t *trial) recordsFrom(ctx context.Context, first int) ([]int, error) {
-	filter := bson.M{"branch_id": t.sandbox.Branch, "collection": collection, "document_id": bson.M{"$gte": fixture.ID(first)}}
+	filter := bson.M{"branch_id": t.sandbox.Branch, "collection": collection, "document_id": bson.M{"$gte": workload.ID(first)}}
 	cursor, err := t.run.Mongo.Client.Database(t.sandbox.Metadata).Collection(protocol.LogCollection).
 		Find(ctx, filter, options.Find().SetProjection(bson.M{"_id": 0, "document_id": 1}))
 	if err != nil {
@@ -57,7 +57,7 @@ func (t *trial) recordsFrom(ctx context.Context, first int) ([]int, error) {
 	err = cursor.All(ctx, &records)
 	numbers := make([]int, len(records))
 	for i, record := range records {
-		numbers[i] = fixture.Index(record.DocumentID)
+		numbers[i] = workload.Index(record.DocumentID)
 	}
 	return numbers, err
 }

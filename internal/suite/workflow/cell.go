@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // A Cell is one point of the matrix.
@@ -73,7 +73,7 @@ func (c Config) Estimate(cell Cell) time.Duration {
 // collection for each worker, at no less than three times its BSON size; and
 // a copy of these documents takes a quarter of it on disk, with its index.
 func (c Config) Needs(cell Cell) suite.Needs {
-	size := fixture.Bytes(cell.Documents)
+	size := workload.Bytes(cell.Documents)
 	readers := min(cell.Workers, max(c.ReadSamples, c.WorkflowSamples))
 	copies := 3 + max(cell.Workers, min(c.WorkflowSamples, sandboxBatch(cell))) // with the source, the log and a snapshot
 	return suite.Needs{Memory: 3 * size * int64(readers), Disk: mongodb.EmptyBytes + size/4*int64(copies)}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // Check names each way in which a cell's record disagrees with itself, or with
@@ -62,11 +62,11 @@ func (s Scenario) checkGates(config Config) (problems []string) {
 	}
 	workers, changed := int64(s.Workers), config.changed(s.Cell)
 	expect("captured_records", s.Storage.CapturedRecords, workers*int64(changed)*int64(config.DivergenceRounds))
-	expect("changed_document_bson_bytes", s.Storage.ChangedBytes, workers*fixture.Bytes(changed))
+	expect("changed_document_bson_bytes", s.Storage.ChangedBytes, workers*workload.Bytes(changed))
 	expect("the number of checkout_copies", int64(len(s.Storage.Checkouts)), int64(config.WorkflowSamples))
 	expect("the number of divergent_physical_copies", int64(len(s.Storage.Diverged)), workers)
 	for _, size := range slices.Concat(s.Storage.Checkouts, s.Storage.Diverged) {
-		if whole := fixture.Bytes(s.Documents); size.Data < whole {
+		if whole := workload.Bytes(s.Documents); size.Data < whole {
 			return append(problems, fmt.Sprintf("a checked-out copy has %d data bytes, and a whole one has %d", size.Data, whole))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo"
 
 	"github.com/argonbench/argonbench/internal/engine"
-	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 func (t *trial) divergence(ctx context.Context) error {
@@ -51,7 +51,7 @@ func (t *trial) divergence(ctx context.Context) error {
 func (t *trial) diverge(ctx context.Context, branch string) (time.Duration, error) {
 	updates := make([]mongo.WriteModel, t.config.changed(t.Cell))
 	for i := range updates {
-		updates[i] = mongo.NewUpdateOneModel().SetFilter(bson.M{"_id": fixture.ID(i)}).SetUpdate(increment)
+		updates[i] = mongo.NewUpdateOneModel().SetFilter(bson.M{"_id": workload.ID(i)}).SetUpdate(increment)
 	}
 	items := sandboxItems(t.run.Mongo.Client, branch)
 	began := time.Now()
@@ -78,7 +78,7 @@ func (t *trial) checkDivergedRecords(ctx context.Context, branches []string) err
 		}
 		t.Storage.CapturedRecords += captured.records
 		t.Storage.LogBytes += captured.bytes
-		t.Storage.ChangedBytes += fixture.Bytes(changed) // an int32 stays the same size
+		t.Storage.ChangedBytes += workload.Bytes(changed) // an int32 stays the same size
 	}
 	return nil
 }
@@ -90,10 +90,10 @@ type tally struct{ records, bytes int64 }
 func (t *trial) checkRecords(ctx context.Context, branch string, first, end, each int) (tally, error) {
 	var total tally
 	counts := make([]int, end-first)
-	err := t.log.Each(ctx, branch, fixture.Collection, func(record engine.Record) {
+	err := t.log.Each(ctx, branch, workload.Collection, func(record engine.Record) {
 		total.records++
 		total.bytes += record.Bytes
-		if i := fixture.Index(record.DocumentID); i >= first && i < end {
+		if i := workload.Index(record.DocumentID); i >= first && i < end {
 			counts[i-first]++
 		}
 	})
@@ -103,7 +103,7 @@ func (t *trial) checkRecords(ctx context.Context, branch string, first, end, eac
 	want := int64(len(counts) * each)
 	for i, count := range counts {
 		if count != each {
-			what := fmt.Sprintf("log records of %s (the sandbox has %d of %d in all)", fixture.ID(first+i), total.records, want)
+			what := fmt.Sprintf("log records of %s (the sandbox has %d of %d in all)", workload.ID(first+i), total.records, want)
 			return total, missed(what, each, count)
 		}
 	}
@@ -124,9 +124,9 @@ func (t *trial) observeDiverged(ctx context.Context, branches []string) error {
 // checkDivergedValues reads through the new snapshots, which were built from
 // the log, so it checks both. Done before them, it would warm them up.
 func (t *trial) checkDivergedValues(ctx context.Context, branches []string) error {
-	want := fixture.Digest(t.Documents, t.config.changed(t.Cell), int32(t.config.DivergenceRounds))
+	want := workload.Digest(t.Documents, t.config.changed(t.Cell), int32(t.config.DivergenceRounds))
 	for _, branch := range branches {
-		if _, _, err := t.engine.Read(ctx, branch, fixture.Collection, head, true); err != nil {
+		if _, _, err := t.engine.Read(ctx, branch, workload.Collection, head, true); err != nil {
 			return err
 		}
 		if err := t.checkKept(ctx, "a diverged branch", want); err != nil {

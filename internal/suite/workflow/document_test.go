@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/host"
 	"github.com/argonbench/argonbench/internal/page/html"
+	"github.com/argonbench/argonbench/internal/sys/host"
 )
 
 // invented fills a matrix with random samples. It tests rendering, and is no measurement.

@@ -6,14 +6,14 @@ import (
 
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
-	"github.com/argonbench/argonbench/internal/fixture"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // head is the LSN that means a branch's head.
 const head = 0
 
 func (t *trial) headReads(ctx context.Context) (err error) {
-	want := fixture.Digest(t.Documents, 0, 0)
+	want := workload.Digest(t.Documents, 0, 0)
 	if err := t.timeReads(ctx, HeadAsShipped, head, t.Documents); err != nil {
 		return err
 	}
@@ -47,9 +47,9 @@ func (t *trial) historical(ctx context.Context, metric string, lsn int64) error 
 	}
 	// An engine may import in any order, so its log says which documents came first.
 	var want protocol.Digest
-	err := t.log.Each(ctx, t.main, fixture.Collection, func(record engine.Record) {
-		if i := fixture.Index(record.DocumentID); record.LSN <= lsn && i >= 0 && i < t.Documents {
-			want.Add(record.DocumentID, fixture.Fields(i, 0))
+	err := t.log.Each(ctx, t.main, workload.Collection, func(record engine.Record) {
+		if i := workload.Index(record.DocumentID); record.LSN <= lsn && i >= 0 && i < t.Documents {
+			want.Add(record.DocumentID, workload.Fields(i, 0))
 		}
 	})
 	if err != nil {
@@ -64,7 +64,7 @@ func (t *trial) timeReads(ctx context.Context, metric string, lsn int64, want in
 	times := t.times[metric]
 	return t.share(ctx, 0, len(times), func(ctx context.Context, i int) (err error) {
 		var count int
-		count, times[i], err = t.engine.Read(ctx, t.parent, fixture.Collection, lsn, i == len(times)-1)
+		count, times[i], err = t.engine.Read(ctx, t.parent, workload.Collection, lsn, i == len(times)-1)
 		if err == nil && count != want {
 			return missed("documents read in "+metric, want, count)
 		}

@@ -11,8 +11,8 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo"
 
 	"github.com/argonbench/argonbench/internal/engine/protocol"
-	"github.com/argonbench/argonbench/internal/fixture"
 	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 const batchDocuments, batchSandboxes = 2_000_000, 64
@@ -51,7 +51,7 @@ func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error
 		return "", err
 	}
 	document := i % t.Documents
-	byID := bson.M{"_id": fixture.ID(document)}
+	byID := bson.M{"_id": workload.ID(document)}
 
 	began := time.Now()
 	client, err := t.run.Mongo.NewClient()
@@ -63,7 +63,7 @@ func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error
 	var found bson.M
 	err = items.FindOne(ctx, byID).Decode(&found)
 	t.times[FirstQuery][i] = time.Since(began)
-	if want := fixture.Fields(document, 0); errors.Is(err, mongo.ErrNoDocuments) || err == nil && !maps.Equal(found, want) {
+	if want := workload.Fields(document, 0); errors.Is(err, mongo.ErrNoDocuments) || err == nil && !maps.Equal(found, want) {
 		return "", missed("the first query of a sandbox", want, found)
 	} else if err != nil {
 		return "", err
@@ -74,7 +74,7 @@ func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error
 		return "", err
 	}
 	acknowledged := time.Now()
-	if err := t.awaitRecord(ctx, branch, fixture.ID(document)); err != nil {
+	if err := t.awaitRecord(ctx, branch, workload.ID(document)); err != nil {
 		return "", err
 	}
 	observed := time.Now()
@@ -92,12 +92,12 @@ func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error
 var increment = bson.M{"$inc": bson.M{"qty": int32(1)}}
 
 func sandboxItems(client *mongo.Client, branch string) *mongo.Collection {
-	return client.Database(protocol.SandboxDatabase(branch)).Collection(fixture.Collection)
+	return client.Database(protocol.SandboxDatabase(branch)).Collection(workload.Collection)
 }
 
 func (t *trial) awaitRecord(ctx context.Context, branch, id string) error {
 	for deadline := time.Now().Add(t.patience()); time.Now().Before(deadline); {
-		if found, err := t.log.Has(ctx, branch, fixture.Collection, id); found || err != nil {
+		if found, err := t.log.Has(ctx, branch, workload.Collection, id); found || err != nil {
 			return err
 		}
 		select {
@@ -139,9 +139,9 @@ func (t *trial) checkSandbox(ctx context.Context, branch string, document int) e
 		return err
 	}
 	var want protocol.Digest
-	id := fixture.ID(document)
-	want.Add(id, fixture.Fields(document, 1))
-	got, err := t.engine.ReadDocument(ctx, branch, fixture.Collection, id)
+	id := workload.ID(document)
+	want.Add(id, workload.Fields(document, 1))
+	got, err := t.engine.ReadDocument(ctx, branch, workload.Collection, id)
 	if err == nil && got != want {
 		return missed("materialized "+id+" after its write", "qty 1, with digest "+want.String(), got)
 	}

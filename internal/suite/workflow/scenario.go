@@ -2,9 +2,9 @@ package workflow
 
 import (
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/host"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/sys/host"
 )
 
 // A Scenario is the record of one measured cell.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/engine"
-	"github.com/argonbench/argonbench/internal/host"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/host"
 )
 
 // A trial is one cell being measured.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/argonbench/argonbench/internal/engine"
-	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 // An Adapter is an engine built from source.

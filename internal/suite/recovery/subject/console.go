@@ -14,7 +14,7 @@ import (
 	sockets "github.com/shirou/gopsutil/v4/net"
 
 	"github.com/argonbench/argonbench/internal/mongodb"
-	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 const (

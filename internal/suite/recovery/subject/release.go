@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/argonbench/argonbench/internal/atomicfile"
-	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 const versionDeadline = 30 * time.Second

@@ -9,7 +9,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/mongodb"
-	"github.com/argonbench/argonbench/internal/proc"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 // A Subject is an engine that captures one sandbox. Its methods are called one at a time.

@@ -1,0 +1,63 @@
+// Package render writes a result's files. Each is a pure function of raw.json.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/page/html"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+)
+
+// Write writes raw.json and its renderings into dir. It refuses a result that
+// verify would.
+func Write(dir string, result suite.Result) error {
+	if problems := result.Check(); len(problems) > 0 {
+		return fmt.Errorf("the result disagrees with itself: %s", strings.Join(problems, "; "))
+	}
+	document := Document(result)
+	web, err := html.Render(document)
+	if err != nil {
+		return err
+	}
+	for name, content := range map[string][]byte{
+		bundle.MarkdownFile: document.Markdown(),
+		bundle.HTMLFile:     web,
+		bundle.SummaryFile:  page.Document{Title: document.Title, Lead: document.Lead}.Markdown(),
+		bundle.BenchFile:    Bench(result),
+	} {
+		err = cmp.Or(err, atomicfile.Write(filepath.Join(dir, name), content))
+	}
+	for name, value := range result.Outline().Files {
+		err = cmp.Or(err, atomicfile.WriteJSON(filepath.Join(dir, name), value))
+	}
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteJSON(filepath.Join(dir, bundle.RawFile), result)
+}
+
+// Document returns a result's whole report: its suite's part, and the sections that all share.
+func Document(result suite.Result) page.Document {
+	document, header := result.Document(), result.Head()
+	if header.Reproduces != nil {
+		document.Lead = append(document.Lead, reproductionNotice(header))
+		document.Body = append(reproduction(header, result.Outline().Figures), document.Body...)
+	}
+	document.Body = slices.Concat(document.Body,
+		[]page.Block{page.Heading("Environment"), timeline(header), header.Environment.Facts().Checked("Environment")},
+		provenance(&header.Provenance),
+		[]page.Block{
+			page.Heading("Check it, or run it again"),
+			page.Paragraph("In this folder, the first command recomputes every figure and hash. The second rebuilds " +
+				"the recorded source and measures anew. Checksums show integrity, not authorship."),
+			page.Command("argonbench verify .\nargonbench reproduce . -results ../again"),
+		})
+	return document
+}

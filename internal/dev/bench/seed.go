@@ -1,0 +1,55 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"time"
+
+	"go.mongodb.org/mongo-driver/v2/mongo"
+
+	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/sys/install"
+	"github.com/argonbench/argonbench/internal/workload"
+)
+
+func seed(ctx context.Context, s *session) error {
+	mongod, err := install.Mongod.Find(ctx, quiet)
+	if err != nil {
+		return err
+	}
+	deployment, err := mongodb.Private{Binary: mongod, Dir: filepath.Join(s.dir, "mongo"), Members: 1, Log: io.Discard}.Start(ctx)
+	if err != nil {
+		return err
+	}
+	defer deployment.Close()
+	db := deployment.Client.Database("seeded")
+	seeding := func(fill func(context.Context, *mongo.Database, int) error, documents int) timed {
+		return func() (time.Duration, error) {
+			began := time.Now()
+			err := fill(ctx, db, documents)
+			took := time.Since(began)
+			_, checkpointErr := deployment.Sizes(ctx) // so that the next round does not pay for this one
+			return took, errors.Join(err, checkpointErr, db.Drop(ctx))
+		}
+	}
+	return errors.Join(
+		s.ratio("seeding 200,000 documents, against a loop of 1,000-document `InsertMany`", 0.5, seeding(workload.Seed, 200_000), seeding(plainLoop, 200_000)),
+		s.ratio("seeding 100,000 documents, against 10,000", 12, seeding(workload.Seed, 100_000), seeding(workload.Seed, 10_000)),
+	)
+}
+
+func plainLoop(ctx context.Context, db *mongo.Database, documents int) error {
+	const batchSize = 1000
+	for first := 0; first < documents; first += batchSize {
+		batch := make([]map[string]any, batchSize)
+		for i := range batch {
+			batch[i] = workload.Fields(first+i, 0)
+		}
+		if _, err := db.Collection(workload.Collection).InsertMany(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/suite/workflow"
+)
+
+var smoked sync.Once
+
+// smokeBundle returns one finished smoke run, which tests must not change.
+func smokeBundle(t *testing.T) string {
+	t.Helper()
+	dir := filepath.Join(scratch, "smoke")
+	smoked.Do(func() { newShell(t).run(0, "smoke", "-results", dir) })
+	return dir
+}
+
+func TestSmokeInAnEmptyDirectory(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	dir := sh.run(0, "smoke").says("baseline engine, not Argon").bundle()
+	if filepath.Dir(dir) != sh.path("results") || exists(filepath.Join(dir, "work")) {
+		t.Errorf("the bundle is %s, and should be a finished one under results/", dir)
+	}
+	result := readJSON[workflow.Result](t, dir, "raw.json")
+	if cell := result.Scenarios[0]; cell.Cell != (workflow.Cell{Documents: 100, Workers: 1, Depth: 1}) ||
+		cell.Storage.CapturedRecords != 6 || len(cell.Summaries) != 14 || !cell.Storage.Checkpointed {
+		t.Errorf("the smoke cell is %+v", cell)
+	}
+	report := testkit.Read(t, dir, "report.md")
+	contains(t, strings.Join(strings.Split(report, "\n")[:3], "\n"), "measured the baseline engine, not Argon")
+	contains(t, report, "not disk amplification", "no per-branch price", "full copy", "includes polling",
+		"p99 is the maximum", "in a container are not comparable", "had already made 0 snapshots")
+	contains(t, testkit.OpenPage(t, filepath.Join(dir, "report.html")), "not Argon", "<svg", workflow.Fork)
+
+	home, _ := os.UserHomeDir()
+	holdsNone(t, dir, sh.dir, home+"/", testkit.Mongod(t), scratch)
+	sh.run(0, "verify", dir)
+	if sha256sum, err := exec.LookPath("sha256sum"); err == nil {
+		shell{t: t, dir: dir, program: sha256sum}.run(0, "-c", "SHA256SUMS").says("raw.json: OK")
+	}
+}
+
+// Every default cell, with fewer samples: the full count would take a fifth of these tests' time.
+func TestDefaultMatrix(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	dir := sh.run(0, "run", "-engine", "baseline", "-metadata-samples=8", "-workflow-samples=4", "-read-samples=4").bundle()
+	scenarios := readJSON[workflow.Result](t, dir, "raw.json").Scenarios
+	if len(scenarios) != 8 {
+		t.Fatalf("%d cells, want 8", len(scenarios))
+	}
+	for _, s := range scenarios {
+		for _, size := range s.Storage.Checkouts {
+			if want := map[int]int64{1000: 233_390, 10_000: 2_343_890}[s.Documents]; size.Data != want {
+				t.Fatalf("%s: a copy has %d data bytes, want %d", s.Cell, size.Data, want)
+			}
+		}
+		if s.Noise.Mongod.PeakBytes == 0 || s.Noise.Engine.PeakBytes == 0 || s.Noise.Mongod.CPUSeconds == 0 {
+			t.Errorf("%s: no evidence of resource use: %+v", s.Cell, s.Noise)
+		}
+	}
+	sh.run(0, "verify", dir)
+}
+
+func TestMongodGetsMoreOpenFilesThanTheShell(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.program = "sh"
+	sh.run(0, "-c", `ulimit -Sn 64 && exec "$0" smoke -workflow-samples=20`, binary)
+}

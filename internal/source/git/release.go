@@ -1,0 +1,58 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/mod/semver"
+)
+
+// releaseTag returns a semantic-version tag of a commit: the one that its
+// VERSION file names, else the highest.
+func (r *Repo) releaseTag(commit plumbing.Hash, files tree) (string, error) {
+	tags, err := r.versionTags(commit)
+	if err != nil || len(tags) == 0 {
+		return "", err
+	}
+	slices.SortFunc(tags, func(a, b string) int {
+		return cmp.Or(semver.Compare(withV(b), withV(a)), strings.Compare(b, a))
+	})
+	if file, ok := files["VERSION"]; ok && len(tags) > 1 {
+		text, err := r.objects.blob(file.id, 1<<10)
+		if err != nil && !errors.Is(err, errTooLarge) {
+			return "", err
+		}
+		declared := withV(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))
+		if i := slices.IndexFunc(tags, func(tag string) bool { return withV(tag) == declared }); i >= 0 {
+			return tags[i], nil
+		}
+	}
+	return tags[0], nil
+}
+
+func (r *Repo) versionTags(commit plumbing.Hash) ([]string, error) {
+	var tags []string
+	for name := range r.refs {
+		tag, isTag := strings.CutPrefix(name, "refs/tags/")
+		if !isTag || !isVersion(withV(tag)) {
+			continue
+		}
+		_, id, _ := r.refs.follow(name)
+		switch target, err := r.peel(id); {
+		case errors.Is(err, errNotCommit) || errors.Is(err, errMissing):
+		case err != nil:
+			return nil, err
+		case target.Hash == commit:
+			tags = append(tags, tag)
+		}
+	}
+	return tags, nil
+}
+
+// isVersion accepts v1.2.3 and its pre-releases and builds, but not v1 or v1.2.
+func isVersion(v string) bool { return semver.Canonical(v)+semver.Build(v) == v }
+
+func withV(version string) string { return "v" + strings.TrimPrefix(version, "v") }

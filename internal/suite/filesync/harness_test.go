@@ -1,0 +1,65 @@
+package filesync
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/progress"
+	"github.com/argonbench/argonbench/internal/sys/secret"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// measure takes a configuration through the suite's functions, as the stages do.
+func measure(t *testing.T, c Config, local map[string]string, input string) *Result {
+	t.Helper()
+	run, s := seeded(t, c, local, input)
+	return finish(t, run, s, func() {})
+}
+
+func seeded(t *testing.T, c Config, local map[string]string, input string) (*suite.Run, suite.Suite) {
+	t.Helper()
+	config, err := json.Marshal(c)
+	must(t, err)
+	run := &suite.Run{
+		Plan:     suite.Plan{Config: config, Local: local},
+		Progress: progress.New(t.Output()), Scrubber: new(secret.Scrubber), Stdin: strings.NewReader(input), Stderr: t.Output(),
+	}
+	t.Cleanup(run.Progress.Close)
+	s, err := Kind.Open(run)
+	must(t, err)
+	run.Run, err = pipeline.Create(filepath.Join(t.TempDir(), "run"), nil)
+	must(t, err)
+	t.Cleanup(func() { must(t, run.Close()) })
+	for _, stage := range []func(context.Context) error{s.Build, s.Provision, s.Seed} {
+		must(t, stage(t.Context()))
+	}
+	return run, s
+}
+
+func finish(t *testing.T, run *suite.Run, s suite.Suite, beforeEachCell func()) *Result {
+	t.Helper()
+	var cells []json.RawMessage
+	for _, cell := range s.Cells {
+		beforeEachCell()
+		record, err := cell.Measure(t.Context())
+		must(t, err)
+		text, err := json.Marshal(record)
+		must(t, err)
+		cells = append(cells, text)
+	}
+	result, err := s.Result(bundle.Header{Provenance: run.Provenance}, cells)
+	must(t, err)
+	return result.(*Result)
+}

@@ -1,0 +1,115 @@
+package filesync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
+	"github.com/argonbench/argonbench/internal/suite/filesync/link"
+	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+)
+
+// A remote is an empty place for one pair of vaults to sync through.
+type remote struct {
+	synctool.Remote
+	service  *dav.Service // if it is the built-in one
+	link     *link.Link   // if one lies on the way
+	up, down int64        // what the link had carried when traffic was last taken
+	closers  []func() error
+}
+
+// A route says what lies between a tool and a server on this machine.
+type route struct {
+	shape link.Shape
+	// relayed asks for a link even if it has no shape, so that it can be stalled.
+	relayed bool
+	listen  string // a fixed address for the built-in service
+}
+
+func newFolderRemote(scratch string) (*remote, error) {
+	folder := filepath.Join(scratch, "remote")
+	return &remote{Remote: synctool.Remote{Folder: folder}}, os.MkdirAll(folder, 0o755)
+}
+
+func newBuiltInRemote(scratch string, way route) (*remote, error) {
+	r, err := newFolderRemote(scratch)
+	if err != nil {
+		return nil, err
+	}
+	front, back := cmp.Or(way.listen, dav.Loopback), dav.Loopback
+	direct := !way.relayed && way.shape == link.Shape{}
+	if direct {
+		back = front
+	}
+	if r.service, err = dav.Serve(back, r.Folder); err != nil {
+		return nil, err
+	}
+	r.onClose(r.service.Close)
+	r.URL = "http://" + r.service.Address() + "/"
+	if direct {
+		return r, nil
+	}
+	if err := r.relay(front, r.service.Address(), way.shape); err != nil {
+		return nil, err
+	}
+	r.URL = "http://" + r.link.Address() + "/"
+	return r, nil
+}
+
+func newHubRemote(ctx context.Context, tool *synctool.Tool, scratch string, shape link.Shape, log io.Writer) (*remote, error) {
+	r, err := newFolderRemote(scratch)
+	if err != nil {
+		return nil, err
+	}
+	hub, address, err := tool.StartHub(ctx, r.Folder, filepath.Join(scratch, "hub"), log)
+	if err != nil {
+		return nil, err
+	}
+	r.onClose(hub.Kill)
+	if err := r.relay(dav.Loopback, address, shape); err != nil {
+		return nil, err
+	}
+	_, r.Port, err = net.SplitHostPort(r.link.Address())
+	return r, err
+}
+
+// relay puts a link before the server, or else closes the remote.
+func (r *remote) relay(address, server string, shape link.Shape) (err error) {
+	if r.link, err = link.Open(address, server, shape); err != nil {
+		return errors.Join(err, r.close())
+	}
+	r.onClose(r.link.Close)
+	return nil
+}
+
+func (r *remote) onClose(stop func()) {
+	r.closers = append(r.closers, func() error { stop(); return nil })
+}
+
+func (r *remote) close() (err error) {
+	for _, closer := range slices.Backward(r.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}
+
+// traffic returns what has passed since the last call, or nil if that is unknown.
+func (r *remote) traffic() *Traffic {
+	switch {
+	case r.service != nil:
+		t := Traffic(r.service.Take())
+		return &t
+	case r.link != nil:
+		up, down := r.up, r.down
+		r.up, r.down = r.link.Bytes()
+		return &Traffic{Uploaded: r.up - up, Downloaded: r.down - down}
+	default:
+		return nil
+	}
+}

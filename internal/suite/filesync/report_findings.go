@@ -1,0 +1,120 @@
+package filesync
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
+	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
+)
+
+func (r *Result) hazardSummary() []page.Block {
+	if !r.Config.Hazards {
+		return nil
+	}
+	table := page.Table{Header: r.header("Hazard"), Figures: true}
+	for i, h := range r.Tools[0].Hazards {
+		table.Rows = append(table.Rows, r.row(h.Title, func(t ToolResult) string { return string(t.Hazards[i].Outcome) }))
+	}
+	return []page.Block{page.Heading("Hazards"), table}
+}
+
+// damage opens the report, because a time means little if notes went missing.
+func (r *Result) damage() (blocks []page.Block) {
+	for _, t := range r.Tools {
+		if worst := slices.Max(each(t.Rounds, func(r Round) int { return r.Figures.Errors.Strict })); worst > 0 {
+			blocks = append(blocks, page.Notice{
+				Tone: page.Bad, Title: t.Name + " left the vaults wrong:",
+				Text: page.Plural(worst, "error") + " at the end of the routine. The full report lists each, under Correctness.",
+			})
+		}
+		if lost := t.losses(); len(lost) > 0 {
+			blocks = append(blocks, page.Notice{
+				Tone: page.Bad, Title: fmt.Sprintf("%s lost data in %d of %d hazards:", t.Name, len(lost), len(t.Hazards)),
+				Text: strings.Join(each(lost, func(h hazard.Result) string { return h.Title }), "; ") + ".",
+			})
+		}
+	}
+	return blocks
+}
+
+func (r *Result) hazardDetails() []page.Block {
+	if !r.Config.Hazards {
+		return nil
+	}
+	blocks := []page.Block{page.Heading("What the hazards showed"), page.Paragraph(
+		"Hazards are no part of the standard, and count towards none of its figures. Each ran on new vaults and an empty remote. " +
+			"A tool lost data if it reported success while a change was dropped, undone or damaged, or if something written is in neither vault. " +
+			"It failed loudly if it reported failure and everything written survives.")}
+	for _, t := range r.Tools {
+		blocks = append(blocks, page.Subheading(t.Name))
+		var findings page.Facts
+		var outputs []page.Block
+		for _, h := range t.Hazards {
+			if h.Outcome != hazard.Passed {
+				findings = append(findings, page.Fact{Name: h.Title, Value: fmt.Sprintf("%s; %s.", h.Outcome, h.Detail)})
+			}
+			if h.Output != "" {
+				outputs = append(outputs, page.Details{Title: "What " + t.Name + " printed on " + h.Title, Blocks: []page.Block{page.Command(h.Output)}})
+			}
+		}
+		if len(findings) == 0 {
+			blocks = append(blocks, page.Paragraph("It passed every one."))
+		} else {
+			blocks = append(append(blocks, findings), outputs...)
+		}
+	}
+	return blocks
+}
+
+func (r *Result) errors() []page.Block {
+	blocks := []page.Block{page.Heading("Correctness"), page.Paragraph(
+		"The strict count compares every name and every byte of both vaults with what they should hold after the last case. " +
+			"The standard's validator compares names, sizes only the eight files that the cases write to, and reads none.")}
+	for _, t := range r.Tools {
+		for i, round := range t.Rounds {
+			blocks = append(blocks, roundErrors(t.label(i), round)...)
+		}
+	}
+	return blocks
+}
+
+func (t ToolResult) label(round int) string {
+	if len(t.Rounds) == 1 {
+		return t.Name
+	}
+	return fmt.Sprintf("%s, round %d", t.Name, round+1)
+}
+
+func roundErrors(label string, round Round) []page.Block {
+	first := slices.IndexFunc(round.Steps, func(s Step) bool { return s.Errors.Strict > 0 })
+	if first < 0 && round.Figures.Errors.Strict == 0 {
+		return []page.Block{page.Notice{Tone: page.Good, Title: label + ":", Text: "no errors at the end, or after any step."}}
+	}
+	notice := page.Notice{Tone: page.Warning, Title: label + ":", Text: page.Plural(round.Figures.Errors.Strict, "error") + " at the end."}
+	if first >= 0 {
+		step := round.Steps[first]
+		notice.Text += fmt.Sprintf(" The first showed in the %s after %s: %s.", step.Side, stepName(step.Case),
+			strings.Join(each(step.Sample, vault.Problem.String), "; "))
+	}
+	if round.Figures.Errors.Strict == 0 {
+		return []page.Block{notice}
+	}
+	notice.Tone = page.Bad
+	table := page.Table{Header: []string{"Vault", "Path", "Reason", "Detail", "The standard's validator sees it"}, Figures: true}
+	for _, side := range vault.Sides {
+		for _, p := range round.Problems[side] {
+			table.Rows = append(table.Rows, []string{string(side), p.Path, string(p.Reason), p.Detail, page.YesNo(!p.StrictOnly)})
+		}
+	}
+	return []page.Block{notice, page.Details{Title: "Each error of " + label, Blocks: []page.Block{table}}}
+}
+
+func stepName(n int) string {
+	if n == 0 {
+		return "its first sync"
+	}
+	return fmt.Sprint("case ", n)
+}

@@ -1,0 +1,162 @@
+package synctool
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
+	"github.com/argonbench/argonbench/internal/sys/secret"
+)
+
+const valid = "version = ['echo', '1.0']\nsync = ['true', '{vault}', '{remote}']\n"
+
+func load(t *testing.T, text string) (Definition, error) {
+	t.Helper()
+	name := filepath.Join(t.TempDir(), "mine.toml")
+	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return Load(name)
+}
+
+func TestShippedDefinitionsLoad(t *testing.T) {
+	got := map[string]Backend{}
+	for _, name := range Shipped() {
+		d, err := Load(strings.ToUpper(name))
+		if err != nil {
+			t.Error(err)
+		}
+		got[d.Name] = d.Backend()
+	}
+	if want := (map[string]Backend{"rclone": WebDAV, "rclone-checksum": WebDAV, "unison": Hub}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAFileAsWindowsSavesItReadsTheSame(t *testing.T) {
+	want, _ := load(t, valid)
+	for _, text := range []string{
+		"\ufeff" + strings.ReplaceAll(valid, "\n", " \r\n\r\n"),
+		"\xff\xfe" + strings.Join(strings.Split(valid, ""), "\x00") + "\x00",
+		strings.Replace(valid, "sync", "Sync", 1),
+	} {
+		if got, err := load(t, text); err != nil || got.Name != "mine" || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q gave %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestMistakesNameTheKey(t *testing.T) {
+	for text, want := range map[string]string{
+		valid + "frist_sync = ['x']":                   `unknown key "frist_sync"`,
+		valid + "[evn]\nA = 'b'":                       `unknown key "evn"`,
+		valid + "first_sync = 'tool {vault}'":          `"first_sync"`,
+		valid + "first_sync = ['tool {vault}']":        "first_sync: give the program and each argument",
+		valid + "first_sync = ['tool', '{valut}']":     "first_sync: unknown placeholder {valut}",
+		valid + "first_sync = ['tool', '{password}']":  "first_sync: {password} is a secret",
+		valid + "first_sync = ['tool', '{port}']":      "hub is missing",
+		valid + "hub = ['tool', '{vault}']":            "hub: {vault} has no meaning",
+		valid + "hub = ['tool', '{port}']":             "hub: a tool with a hub",
+		valid + "[env]\nTOOL_PASSWORD = 'x'":           `pass_env = ["TOOL_PASSWORD"]`,
+		valid + "name = '../x'":                        "name:",
+		valid + "#" + strings.Repeat("x", 1<<20):       "too large",
+		"version = ['x']":                              "sync is missing",
+		"sync = ['x']":                                 "version is missing",
+		"sync = ['x']\nversion = [\u201cx\u201d]\n# x": "line 2",
+	} {
+		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestAWrittenSecretIsRefusedAndNotRepeated(t *testing.T) {
+	for text, refused := range map[string]bool{
+		"first_sync = ['tool', '--password=hunter2']":                               true,
+		"first_sync = ['tool', '--webdav-pass', 'hunter2']":                         true,
+		"first_sync = ['tool', 'https://me:hunter2@localhost/']":                    true,
+		"[env]\nURL = 'https://me:hunter2@localhost/'":                              true,
+		"[env]\nPGPASSWORD = 'hunter2'":                                             true,
+		"[env]\nURL = 'https://{user}:{password}@localhost/'":                       false,
+		"first_sync = ['tool', '--ask-password=false', '--no-password', '{vault}']": false,
+		"first_sync = ['tool', '--bypass', 'x', '--password-file', 'x']":            false,
+	} {
+		if _, err := load(t, valid+text); (err != nil) != refused || refused && strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestAProgramsPathStaysOutOfTheBundle(t *testing.T) {
+	d, err := load(t, "version = ['/bin/echo']\nsync = ['/bin/echo', 'socket://127.0.0.1/{hub}']\nalso_named = ['/bin/ls']")
+	portable := d.Portable()
+	restored, restoreErr := portable.Restore(nil)
+	if err := errors.Join(err, restoreErr); err != nil || portable.Sync[0] != "<host>/echo" || !slices.Equal(restored.Sync, []string{"echo", d.Sync[1]}) {
+		t.Errorf("got %q, then %q, %v", portable.Sync, restored.Sync, err)
+	}
+	if portable.AlsoNamed[0] != "<host>/ls" || restored.AlsoNamed[0] != "ls" {
+		t.Errorf("got %q, then %q", portable.AlsoNamed, restored.AlsoNamed)
+	}
+}
+
+func clientOf(t *testing.T, text string, log io.Writer) *Client {
+	t.Helper()
+	d, err := load(t, "version = ['true']\n"+text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tool, err := Find(t.Context(), d, t.Logf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Client{Tool: tool, Scratch: t.TempDir(), Log: log}
+}
+
+func TestArgumentsStayTextAndSettingsStayOut(t *testing.T) {
+	t.Setenv("RCLONE_CHECKSUM", "true")
+	t.Setenv("WANTED", "yes")
+	var out strings.Builder
+	c := clientOf(t, "first_sync = ['printf', '[%s]', '{vault}', '{{vault}}']\nsync = ['env']\npass_env = ['WANTED']\n[env]\nH = '{headers}'\nU = '{user}'", &out)
+	c.Vault = "a b; $(c) {state}"
+	c.Remote.Credentials = dav.Credentials{Headers: map[string]secret.String{"X-Key": secret.New("a,b")}}
+	for range 2 {
+		if _, err := c.Sync(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for text, want := range map[string]bool{
+		"[a b; $(c) {state}][{vault}]": true, "HOME=" + c.Scratch: true, "WANTED=yes": true, `H=X-Key,"a,b"`: true,
+		"RCLONE_CHECKSUM": false, "\nU=": false,
+	} {
+		if strings.Contains(out.String(), text) != want {
+			t.Errorf("%q in the output should be %v:\n%s", text, want, &out)
+		}
+	}
+}
+
+func TestAFailureCarriesTheOutputAndAHangIsStopped(t *testing.T) {
+	_, err := clientOf(t, "sync = ['sh', '-c', 'echo disk full >&2; exit 3']", io.Discard).Sync(t.Context())
+	if failure, ok := errors.AsType[*Failure](err); !ok || failure.Output != "disk full" || !strings.Contains(err.Error(), "exit status 3") {
+		t.Errorf("got %v", err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := clientOf(t, "sync = ['sleep', '600']", io.Discard).Sync(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAHubThatEndsIsReported(t *testing.T) {
+	c := clientOf(t, "sync = ['true', '{port}']\nhub = ['sh', '-c', 'echo no licence; exit 1']", io.Discard)
+	if _, _, err := c.Tool.StartHub(t.Context(), t.TempDir(), c.Scratch, io.Discard); err == nil || !strings.Contains(err.Error(), "no licence") {
+		t.Errorf("got %v", err)
+	}
+}

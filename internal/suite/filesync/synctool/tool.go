@@ -1,0 +1,134 @@
+package synctool
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/argonbench/argonbench/internal/sys/install"
+	"github.com/argonbench/argonbench/internal/sys/proc"
+)
+
+// A Tool is a definition whose programs have been found.
+type Tool struct {
+	Definition
+	programs map[string]string // absolute paths, by the word that names them
+}
+
+// Find locates a definition's programs. It installs rclone if that is missing.
+func Find(ctx context.Context, d Definition, logf func(string, ...any)) (*Tool, error) {
+	for _, name := range d.PassEnv {
+		if os.Getenv(name) == "" {
+			return nil, fmt.Errorf("%s: pass_env names %s, which is empty or not set", d.Name, name)
+		}
+	}
+	t := &Tool{d, map[string]string{}}
+	for _, command := range [][]string{d.Sync, d.FirstSync, d.Version, d.Hub} {
+		if len(command) == 0 {
+			continue
+		}
+		path, err := d.locate(ctx, command[0], logf)
+		if err != nil {
+			return nil, err
+		}
+		t.programs[command[0]] = path
+	}
+	return t, nil
+}
+
+func (d Definition) locate(ctx context.Context, program string, logf func(string, ...any)) (string, error) {
+	if program == install.Rclone.Name {
+		return install.Rclone.Find(ctx, logf)
+	}
+	path, err := exec.LookPath(program)
+	for _, alias := range d.AlsoNamed {
+		if other, missing := exec.LookPath(alias); err != nil && missing == nil && program == d.Sync[0] {
+			path, err = other, nil
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s needs the program %q: install it with your package manager, or put it on PATH (%w)", d.Name, program, err)
+	}
+	return filepath.Abs(path)
+}
+
+// SHA256 returns the hash of the program that syncs.
+func (t *Tool) SHA256() (string, error) {
+	f, err := os.Open(t.programs[t.Sync[0]])
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, f)
+	return fmt.Sprintf("%x", sum.Sum(nil)), err
+}
+
+// RunVersion runs the version command in the folder scratch. It returns the
+// first line printed, and how long the command took.
+func (t *Tool) RunVersion(ctx context.Context, scratch string) (string, time.Duration, error) {
+	cmd, err := t.command(t.Version, scratch, map[string]string{})
+	if err != nil {
+		return "", 0, err
+	}
+	var out head
+	var tail proc.Tail
+	cmd.Stdout = io.MultiWriter(&out, &tail)
+	cmd.Stderr = cmd.Stdout
+	took, err := proc.Run(ctx, cmd)
+	if err != nil {
+		return "", 0, tail.Explain(fmt.Errorf("the version command of %s: %w", t.Name, err))
+	}
+	line, _, _ := strings.Cut(strings.TrimSpace(out.text.String()), "\n")
+	return strings.TrimSpace(line), took, nil
+}
+
+// head keeps the start of an output.
+type head struct{ text bytes.Buffer }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.text.Write(p[:min(len(p), 300-h.text.Len())])
+	return len(p), nil
+}
+
+// inherited is all that a tool sees of the user's environment. The rest could
+// hold settings, and the tool must run on its defaults.
+var inherited = []string{
+	"PATH", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR",
+	"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
+}
+
+// command prepares a command with its own home and state folders in scratch.
+func (t *Tool) command(words []string, scratch string, values map[string]string) (*exec.Cmd, error) {
+	home := filepath.Join(scratch, "home")
+	values["state"] = filepath.Join(scratch, "state")
+	for _, dir := range []string{home, values["state"]} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
+	}
+	cmd := exec.Command(t.programs[words[0]])
+	for _, word := range words[1:] {
+		cmd.Args = append(cmd.Args, expand(word, values))
+	}
+	cmd.Dir, cmd.Env = home, []string{"HOME=" + home}
+	for _, name := range slices.Concat(inherited, t.PassEnv) {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	for name, value := range t.Env {
+		if filled := expand(value, values); filled != "" || value == "" {
+			cmd.Env = append(cmd.Env, name+"="+filled)
+		}
+	}
+	return cmd, nil
+}

@@ -1,0 +1,73 @@
+// Package workload defines the documents that engines are measured on.
+package workload
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/x/bsonx/bsoncore"
+
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+)
+
+// Collection holds the documents.
+const Collection = "items"
+
+var payload = strings.Repeat("x", 128)
+
+// ID returns the _id of document i.
+func ID(i int) string { return fmt.Sprintf("item-%08d", i) }
+
+// Index is the inverse of ID, and -1 for any other text.
+func Index(id string) int {
+	i, err := strconv.Atoi(strings.TrimPrefix(id, "item-"))
+	if err != nil || ID(i) != id {
+		return -1
+	}
+	return i
+}
+
+// Raw returns document i with the given quantity. A new one has 0.
+func Raw(i int, qty int32) bson.Raw {
+	start, doc := bsoncore.AppendDocumentStart(make([]byte, 0, 256))
+	doc = bsoncore.AppendStringElement(doc, "_id", ID(i))
+	doc = bsoncore.AppendStringElement(doc, "name", name(i))
+	doc = bsoncore.AppendInt32Element(doc, "qty", qty)
+	doc = bsoncore.AppendDoubleElement(doc, "price", price(i))
+	doc = bsoncore.AppendStringElement(doc, "category", category(i))
+	doc = bsoncore.AppendStringElement(doc, "payload", payload)
+	doc, _ = bsoncore.AppendDocumentEnd(doc, start) // fails only for a wrong start
+	return doc
+}
+
+// Fields returns the same document as Raw, decoded.
+func Fields(i int, qty int32) map[string]any {
+	return map[string]any{"_id": ID(i), "name": name(i), "qty": qty, "price": price(i), "category": category(i), "payload": payload}
+}
+
+func name(i int) string     { return "Item " + strconv.Itoa(i) }
+func price(i int) float64   { return float64(i%10000) / 100 }
+func category(i int) string { return "cat-" + strconv.Itoa(i%20) }
+
+// Digest digests the first n documents, of which the first changed have qty.
+func Digest(n, changed int, qty int32) (digest protocol.Digest) {
+	for i := range n {
+		if i == changed {
+			qty = 0
+		}
+		digest.Add(ID(i), Fields(i, qty))
+	}
+	return digest
+}
+
+// Bytes returns the BSON size of the first n documents.
+func Bytes(n int) int64 {
+	// Documents differ in size only by the digits of their name and category.
+	total := int64(n) * int64(len(Raw(0, 0)))
+	for longer := 10; longer < n; longer *= 10 {
+		total += int64(n - longer)
+	}
+	return total + int64(n/20*10+max(0, n%20-10))
+}
