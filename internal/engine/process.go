@@ -11,6 +11,7 @@ import (
 	"net/rpc/jsonrpc"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -36,9 +37,11 @@ type Options struct {
 // A Process is a running adapter. Its calls may be made concurrently.
 type Process struct {
 	*proc.Process
-	client   *rpc.Client
-	tail     proc.Tail
-	patience time.Duration
+	client    *rpc.Client
+	tail      proc.Tail
+	patience  time.Duration
+	abilities []protocol.Ability
+	meter     meter
 }
 
 // CheckEnvironment refuses a setting that the user would expect to take
@@ -71,12 +74,17 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 		<-p.Done()
 		_ = p.client.Close() // fails the calls under way
 	}()
-	if _, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: o.URI.Reveal(), Database: o.Metadata}); err != nil {
+	opened, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: o.URI.Reveal(), Database: o.Metadata})
+	if err != nil {
 		p.Kill()
 		return nil, err
 	}
+	p.abilities = opened.Abilities
 	return p, nil
 }
+
+// Can reports whether the adapter states an ability.
+func (p *Process) Can(ability protocol.Ability) bool { return slices.Contains(p.abilities, ability) }
 
 // environment is nearly empty, so that no GOGC or ARGON_* of the user's can
 // change a figure without the report knowing.
@@ -110,10 +118,12 @@ func socketPair() (net.Conn, *os.File, error) {
 func (p *Process) call(ctx context.Context, method string, request protocol.Request) (protocol.Reply, error) {
 	var reply protocol.Reply
 	var refusal rpc.ServerError
+	request.Meter = p.meter.on.Load()
 	select {
 	case call := <-p.client.Go(protocol.Service+"."+method, request, &reply, make(chan *rpc.Call, 1)).Done:
 		switch {
 		case call.Error == nil:
+			p.meter.add(reply.Usage)
 			return reply, nil
 		case errors.As(call.Error, &refusal):
 			return reply, fmt.Errorf("the engine failed in %s: %w", method, refusal)

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"os/signal"
 	"sync/atomic"
 	"syscall"
-	"time"
 )
 
 // Main is the whole of an adapter's main function. It serves the suite until
@@ -49,31 +49,26 @@ func serve(open Opener) error {
 // service has one method for each call. The timers are all here, so every
 // engine is timed in the same way. A call that hangs is ended with its process.
 type service struct {
-	ctx    context.Context
-	open   Opener
-	engine Engine
-	opened atomic.Bool
-	kept   atomic.Pointer[Documents]
+	ctx     context.Context
+	open    Opener
+	engine  Engine
+	opened  atomic.Bool
+	kept    atomic.Pointer[Documents]
+	profile bytes.Buffer
 }
 
-func (r *Reply) time(call func() error) error {
-	began := time.Now()
-	err := call()
-	r.Elapsed = time.Since(began)
-	return err
-}
-
-func (s *service) Open(req Request, _ *Reply) (err error) {
+func (s *service) Open(req Request, reply *Reply) (err error) {
 	if req.Version != Version {
 		return fmt.Errorf("the adapter speaks protocol %d, and the suite %d", Version, req.Version)
 	}
 	s.engine, err = s.open(s.ctx, req.URI, req.Database)
 	s.opened.Store(err == nil)
+	reply.Abilities = []Ability{CanMeter}
 	return err
 }
 
 func (s *service) Import(req Request, reply *Reply) error {
-	err := reply.time(func() error { return s.engine.Import(s.ctx, req.Database) })
+	err := reply.time(req, func() error { return s.engine.Import(s.ctx, req.Database) })
 	if err == nil {
 		reply.Branch, err = s.engine.Main(s.ctx)
 	}
@@ -91,7 +86,7 @@ func (s *service) Describe(req Request, reply *Reply) error {
 }
 
 func (s *service) Fork(req Request, reply *Reply) error {
-	return reply.time(func() (err error) {
+	return reply.time(req, func() (err error) {
 		reply.Branch, err = s.engine.Fork(s.ctx, req.Branch, req.Name)
 		return err
 	})
@@ -103,7 +98,7 @@ func (s *service) Read(req Request, reply *Reply) error {
 		return err
 	}
 	var documents Documents
-	err = reply.time(func() (err error) {
+	err = reply.time(req, func() (err error) {
 		if req.LSN == 0 {
 			documents, err = branch.Collection(req.Collection)
 		} else {
@@ -145,7 +140,7 @@ func (s *service) Snapshot(req Request, reply *Reply) error {
 	if err != nil {
 		return err
 	}
-	return reply.time(branch.Snapshot)
+	return reply.time(req, branch.Snapshot)
 }
 
 func (s *service) Checkout(req Request, reply *Reply) (err error) {
@@ -155,7 +150,7 @@ func (s *service) Checkout(req Request, reply *Reply) (err error) {
 
 // Sandbox is Checkout and StartCapture under one timer.
 func (s *service) Sandbox(req Request, reply *Reply) error {
-	return reply.time(func() error {
+	return reply.time(req, func() error {
 		if err := s.Checkout(req, reply); err != nil {
 			return err
 		}
@@ -168,7 +163,7 @@ func (s *service) StartCapture(req Request, _ *Reply) error {
 }
 
 func (s *service) Barrier(req Request, reply *Reply) error {
-	return reply.time(func() error { return s.engine.Barrier(s.ctx, req.Branch) })
+	return reply.time(req, func() error { return s.engine.Barrier(s.ctx, req.Branch) })
 }
 
 func (s *service) StopCapture(req Request, _ *Reply) error {

@@ -24,6 +24,8 @@ type Request struct {
 	LSN int64 `json:",omitempty"`
 	// Keep holds on to a read's documents for the next DigestKept.
 	Keep bool `json:",omitempty"`
+	// Meter asks for the call's Usage. That stops the world, so a metered call is no sample.
+	Meter bool `json:",omitempty"`
 }
 
 // A Reply holds the results of any call, and never a whole collection.
@@ -34,4 +36,15 @@ type Reply struct {
 	Head    int64         `json:",omitempty"`
 	Count   int           `json:",omitempty"`
 	Digest  Digest
+	Usage   *Usage `json:",omitempty"`
+	// Profile is a CPU profile, in pprof's format.
+	Profile []byte `json:",omitempty"`
+	// Abilities answers Open. The first adapters state none.
+	Abilities []Ability `json:",omitempty"`
 }
+
+// An Ability is something that an adapter states it can do, beyond the calls that every adapter has.
+type Ability string
+
+// CanMeter is the ability to report a call's Usage, and to take CPU profiles.
+const CanMeter Ability = "meter"
