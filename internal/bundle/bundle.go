@@ -44,8 +44,11 @@ type Header struct {
 	FinishedAt    time.Time         `json:"finished_at"`
 	Resumes       []pipeline.Resume `json:"resumes,omitempty"`
 	Reproduces    *Original         `json:"reproduces,omitempty"`
-	Environment   Environment       `json:"environment"`
-	Provenance    Provenance        `json:"provenance"`
+	Metrics       []Metric          `json:"metrics,omitempty"`
+	// Method names the statistics by which the samples became figures and verdicts.
+	Method      string      `json:"method,omitempty"`
+	Environment Environment `json:"environment"`
+	Provenance  Provenance  `json:"provenance"`
 }
 
 // Head gives generic code the header of any result that embeds one.

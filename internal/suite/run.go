@@ -3,11 +3,8 @@ package suite
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
@@ -97,23 +94,6 @@ func CellKey(id string) string { return "cells/" + id }
 
 // EnvironmentKey is the key under which the first environment is saved.
 const EnvironmentKey = "environment"
-
-const failureKey = "failure"
-
-// FailForGood records a failed check that no resume may try again.
-func (r *Run) FailForGood(reason string) error { return r.Save(failureKey, reason) }
-
-// CheckNotFailed returns an error once FailForGood has been called for the run in dir, in any process.
-// It does without Load, because verify asks about a stranger's directory, which needs ReadJSON's limits.
-func CheckNotFailed(dir string) error {
-	var reason string
-	if err := bundle.ReadJSON(dir, path.Join(pipeline.WorkDir, failureKey+".json"), &reason); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return fmt.Errorf("this run has failed a check, which is final: start a new one. The failure was:\n%s", reason)
-}
 
 // Log returns the bundle's log of that name, which is scrubbed of secrets and
 // paths, appended to, and closed with the run.

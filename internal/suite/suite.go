@@ -46,10 +46,16 @@ type Suite struct {
 	// and is called only while it lists some. Provision may not have run.
 	Clean func(context.Context) error
 
-	// Cells are measured one after another.
-	Cells []Cell
+	// Cells lists the cells in the order of measuring, finished ones too. It is
+	// asked again after each cell, so the list may grow until a question is answered.
+	Cells func() ([]Cell, error)
 	// Result assembles raw.json from what the cells returned, in their order.
 	Result func(header bundle.Header, cells []json.RawMessage) (Result, error)
+}
+
+// Fixed is the Cells of a suite that knows them all from the start.
+func Fixed(cells []Cell) func() ([]Cell, error) {
+	return func() ([]Cell, error) { return cells, nil }
 }
 
 // Needs are amounts of a machine, in bytes.

@@ -14,27 +14,28 @@ import (
 // Stage returns the stage.
 func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 	return pipeline.Stage{Name: "measure", Needs: []string{"provision", "seed"}, Run: func(ctx context.Context) error {
-		if err := run.Mongo.While(ctx, func(ctx context.Context) error { return measure(ctx, run, s.Cells) }); err != nil {
+		if err := run.Mongo.While(ctx, func(ctx context.Context) error { return run.KeepIfWrong(measure(ctx, run, s)) }); err != nil {
 			return err
 		}
 		return run.Sweep(ctx, s)
 	}}
 }
 
-func measure(ctx context.Context, run *suite.Run, cells []suite.Cell) error {
+func measure(ctx context.Context, run *suite.Run, s suite.Suite) error {
 	defer run.Progress.Expect(0)
 	var f forecast
-	for _, cell := range cells {
-		if !run.Measured(cell.ID) {
-			f.remaining += cell.Estimate
+	for i := 0; ; i++ {
+		cells, err := s.Cells()
+		if err != nil || i >= len(cells) {
+			return err
 		}
-	}
-	for i, cell := range cells {
+		cell := cells[i]
 		label := fmt.Sprintf("measure   %d/%d  %s", i+1, len(cells), cell.Title)
 		if run.Measured(cell.ID) {
 			run.Progress.Logf("%s: kept", label)
 			continue
 		}
+		f.expect(cells[i:])
 		run.Progress.Expect(f.left())
 		run.Progress.Statusf("%s", cell.Title)
 		began := time.Now()
@@ -49,12 +50,18 @@ func measure(ctx context.Context, run *suite.Run, cells []suite.Cell) error {
 		f.finish(cell.Estimate, took)
 		run.Progress.Logf("%s: %s%s", label, progress.Duration(took), f)
 	}
-	return nil
 }
 
 // A forecast scales the estimates of the remaining cells by how wrong those of
 // the finished ones were.
 type forecast struct{ remaining, estimated, actual time.Duration }
+
+func (f *forecast) expect(remaining []suite.Cell) {
+	f.remaining = 0
+	for _, cell := range remaining {
+		f.remaining += cell.Estimate
+	}
+}
 
 func (f *forecast) finish(estimate, took time.Duration) {
 	f.remaining -= estimate

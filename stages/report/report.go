@@ -36,8 +36,12 @@ func assemble(run *suite.Run, s suite.Suite) (suite.Result, error) {
 	if err := load(run, suite.EnvironmentKey, &header.Environment); err != nil {
 		return nil, err
 	}
-	cells := make([]json.RawMessage, len(s.Cells))
-	for i, cell := range s.Cells {
+	measured, err := s.Cells()
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]json.RawMessage, len(measured))
+	for i, cell := range measured {
 		if err := load(run, suite.CellKey(cell.ID), &cells[i]); err != nil {
 			return nil, err
 		}

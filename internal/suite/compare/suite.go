@@ -76,7 +76,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 	if err := cmp.Or(c.config.Validate(), err); err != nil {
 		return suite.Suite{}, err
 	}
-	s.Seed, s.Cells, s.Result = c.seed, c.cells(), c.result
+	s.Seed, s.Cells, s.Result = c.seed, suite.Fixed(c.cells()), c.result
 	return s, nil
 }
 

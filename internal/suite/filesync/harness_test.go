@@ -51,7 +51,7 @@ func seeded(t *testing.T, c Config, local map[string]string, input string) (*sui
 func finish(t *testing.T, run *suite.Run, s suite.Suite, beforeEachCell func()) *Result {
 	t.Helper()
 	var cells []json.RawMessage
-	for _, cell := range s.Cells {
+	for _, cell := range cellsOf(s) {
 		beforeEachCell()
 		record, err := cell.Measure(t.Context())
 		must(t, err)
@@ -62,4 +62,9 @@ func finish(t *testing.T, run *suite.Run, s suite.Suite, beforeEachCell func()) 
 	result, err := s.Result(bundle.Header{Provenance: run.Provenance}, cells)
 	must(t, err)
 	return result.(*Result)
+}
+
+func cellsOf(s suite.Suite) []suite.Cell {
+	cells, _ := s.Cells() // this suite's list is fixed
+	return cells
 }

@@ -66,7 +66,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 		Timeout: noDeadline,
 		Needs:   suite.Needs{Disk: 3*b.config.profile().After(0).Bytes() + 200<<20}, // both vaults and the remote
 		Build:   b.build, Provision: b.provision, Seed: b.seed, Clean: b.removeRemoteFolder,
-		Cells: b.cells(), Result: b.result,
+		Cells: suite.Fixed(b.cells()), Result: b.result,
 	}, nil
 }
 

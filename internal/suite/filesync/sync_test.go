@@ -97,7 +97,7 @@ func TestWhatAnInterruptedRunLeftIsNotTheToolsFault(t *testing.T) {
 	interrupted, cancel := context.WithCancel(t.Context())
 	cancel()
 	must(t, os.RemoveAll(run.Work("seed"))) // as in any round but the first
-	if _, err := s.Cells[0].Measure(interrupted); err == nil {
+	if _, err := cellsOf(s)[0].Measure(interrupted); err == nil {
 		t.Fatal("the round was not interrupted")
 	}
 	r := finish(t, run, s, func() { must(t, os.MkdirAll(run.Work("pair", "original", "left over"), 0o755)) })
@@ -109,10 +109,10 @@ func TestALaterRoundWaitsForAStrangersNoteToBeMoved(t *testing.T) {
 	c, replica := Config{Plugin: guided, Profile: "small", Repeat: 2, TimeoutSeconds: 60, Remote: PluginsOwn}, t.TempDir()
 	input := "name\n1\n1\n\n" + strings.Repeat("1 s\n", stepCount) + "\n\n"
 	_, s := seeded(t, c, map[string]string{"original": t.TempDir(), "replica": replica, "startup": "1,2,3,4,5"}, input)
-	_, err := s.Cells[0].Measure(t.Context())
+	_, err := cellsOf(s)[0].Measure(t.Context())
 	must(t, err)
 	must(t, os.WriteFile(replica+"/diary.md", nil, 0o644))
-	_, err = s.Cells[1].Measure(t.Context())
+	_, err = cellsOf(s)[1].Measure(t.Context())
 	if _, gone := os.Stat(replica + "/diary.md"); gone != nil || !errors.Is(err, prompt.ErrNoAnswer) {
 		t.Errorf("got %v, %v", err, gone)
 	}

@@ -46,10 +46,11 @@ func open(run *suite.Run) (suite.Suite, error) {
 	} else {
 		s.Seed = func(ctx context.Context) error { return run.SeedSource(ctx, sourceDocuments) }
 	}
-	s.Cells = []suite.Cell{p.cell(routinePart, p.config.Seconds, (*trial).routine)}
+	cells := []suite.Cell{p.cell(routinePart, p.config.Seconds, (*trial).routine)}
 	if p.config.Load.wanted() {
-		s.Cells = append(s.Cells, p.cell(loadPart, p.config.Load.Seconds, (*trial).load))
+		cells = append(cells, p.cell(loadPart, p.config.Load.Seconds, (*trial).load))
 	}
+	s.Cells = suite.Fixed(cells)
 	if p.config.Load.Failover {
 		s.Members = 3
 	}

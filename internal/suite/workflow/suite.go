@@ -25,12 +25,14 @@ func open(run *suite.Run) (suite.Suite, error) {
 	}
 	m := matrix{run, config}
 	s := suite.Suite{Timeout: config.Timeout, Members: 1, Needs: config.TotalNeeds(), Seed: m.seed, Result: m.result}
+	var cells []suite.Cell
 	for _, cell := range config.Cells() {
-		s.Cells = append(s.Cells, suite.Cell{
+		cells = append(cells, suite.Cell{
 			ID: cell.ID(), Title: cell.String(), Estimate: config.Estimate(cell),
 			Measure: func(ctx context.Context) (any, error) { return m.measure(ctx, cell) },
 		})
 	}
+	s.Cells = suite.Fixed(cells)
 	return s, engine.CheckEnvironment()
 }
 

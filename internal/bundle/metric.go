@@ -1,0 +1,30 @@
+package bundle
+
+// A Metric describes one kind of figure. raw.json lists its metrics, so that
+// a reader needs to know none of them by name.
+type Metric struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Unit  string `json:"unit"` // such as ms, bytes or errors
+	// Better says which way the figure should move.
+	Better Direction `json:"better"`
+	// Definition is one sentence that says what is measured.
+	Definition string `json:"definition"`
+	// Per says what one sample is taken for, such as "read" or "worker". With
+	// the configuration, it gives the number of samples that a cell must have.
+	Per string `json:"per,omitempty"`
+	// Headline marks the few metrics that a report's first screen shows.
+	Headline bool `json:"headline,omitempty"`
+}
+
+// A Direction is the way in which a metric improves.
+type Direction string
+
+// The directions.
+const (
+	Lower  Direction = "lower"
+	Higher Direction = "higher"
+)
+
+// Milliseconds is the unit of every time.
+const Milliseconds = "ms"
