@@ -27,13 +27,6 @@ const (
 	LogsDir        = "logs"
 )
 
-const (
-	// SchemaVersion is the version of Argon's published format, whose keys raw.json keeps.
-	SchemaVersion = 2
-	// Format is the version of this layout. Argon's own bundles have none.
-	Format = 1
-)
-
 // A Header is what raw.json holds whatever the suite. Each suite's result embeds it.
 type Header struct {
 	SchemaVersion int               `json:"schema_version"`
@@ -46,16 +39,15 @@ type Header struct {
 	Reproduces    *Original         `json:"reproduces,omitempty"`
 	Metrics       []Metric          `json:"metrics,omitempty"`
 	// Method names the statistics by which the samples became figures and verdicts.
-	Method      string      `json:"method,omitempty"`
+	Method string `json:"method,omitempty"`
+	// Hazards are the situations that a run tries its subject on, if it tries any.
+	Hazards     []Hazard    `json:"hazards,omitempty"`
 	Environment Environment `json:"environment"`
 	Provenance  Provenance  `json:"provenance"`
 }
 
 // Head gives generic code the header of any result that embeds one.
 func (h *Header) Head() *Header { return h }
-
-// Foreign reports whether Argon's own runner wrote the bundle.
-func (h *Header) Foreign() bool { return h.BundleFormat == 0 }
 
 // An Original is what a reproduction keeps of the bundle that it reran.
 type Original struct {

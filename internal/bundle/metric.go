@@ -1,5 +1,7 @@
 package bundle
 
+import "slices"
+
 // A Metric describes one kind of figure. raw.json lists its metrics, so that
 // a reader needs to know none of them by name.
 type Metric struct {
@@ -28,3 +30,26 @@ const (
 
 // Milliseconds is the unit of every time.
 const Milliseconds = "ms"
+
+// The statistical methods. A method whose arithmetic changes takes a new name.
+const (
+	// NearestRank summarizes one run's samples by nearest-rank percentiles.
+	NearestRank = "nearest-rank"
+	// PairedT judges the logarithms of the blocks' ratios by Student's t.
+	PairedT = "paired-t"
+)
+
+// A Hazard names one situation that a subject was tried on.
+type Hazard struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+}
+
+// Metric returns the listed metric of that name.
+func (h *Header) Metric(name string) (metric Metric, listed bool) {
+	i := slices.IndexFunc(h.Metrics, func(m Metric) bool { return m.Name == name })
+	if i < 0 {
+		return Metric{}, false
+	}
+	return h.Metrics[i], true
+}

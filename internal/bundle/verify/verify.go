@@ -109,32 +109,24 @@ func (f *Findings) read(kinds []suite.Kind) (err error) {
 
 // Decode decodes raw.json as the result of the suite that it names. It checks nothing else.
 func Decode(raw []byte, kinds []suite.Kind) (suite.Result, error) {
-	var header struct {
-		Schema int    `json:"schema_version"`
-		Format int    `json:"bundle_format"`
-		Suite  string `json:"suite"`
-	}
-	if err := json.Unmarshal(raw, &header); err != nil {
+	var label bundle.Label
+	if err := json.Unmarshal(raw, &label); err != nil {
 		return nil, fmt.Errorf("raw.json: malformed: %w", err)
 	}
-	kind := slices.IndexFunc(kinds, func(k suite.Kind) bool { return k.Name == header.Suite })
-	switch {
-	case header.Format > bundle.Format || header.Format < 0:
-		return nil, fmt.Errorf("raw.json: bundle_format is %d, and this argonbench reads up to %d: upgrade it", header.Format, bundle.Format)
-	case header.Schema != bundle.SchemaVersion:
-		return nil, fmt.Errorf("raw.json: schema_version is %d, not %d", header.Schema, bundle.SchemaVersion)
-	case header.Format == 0 && header.Suite == "":
-		kind = 0
-	case header.Format == 0 || kind < 0:
-		return nil, fmt.Errorf("raw.json: unknown suite %q in bundle_format %d", header.Suite, header.Format)
+	name, err := label.SuiteName()
+	if err != nil {
+		return nil, fmt.Errorf("raw.json: %w", err)
+	}
+	kind := slices.IndexFunc(kinds, func(k suite.Kind) bool { return k.Name == name })
+	if kind < 0 {
+		return nil, fmt.Errorf("raw.json: unknown suite %q", name)
 	}
 	result := kinds[kind].NewResult()
 	if err := json.Unmarshal(raw, result); err != nil {
 		return nil, fmt.Errorf("raw.json: malformed: %w", err)
 	}
-	// Argon's bundles are checked more lightly, so one of ours must not pass for one.
-	if head := result.Head(); head.Foreign() && (head.Provenance.Suite.ArchiveSHA256 != "" || head.Environment.ID != "") {
-		return nil, errors.New("raw.json: argonbench wrote it, but it has no bundle_format")
+	if err := result.Head().Upgrade(); err != nil {
+		return nil, fmt.Errorf("raw.json: %w", err)
 	}
 	return result, nil
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
 	"github.com/argonbench/argonbench/internal/suite/filesync/netprobe"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
@@ -106,7 +107,7 @@ func (r Round) checkProblems(f *findings, label string) {
 func (r *Result) checkHazards(f *findings, t ToolResult) {
 	var want []string
 	if r.Config.Hazards {
-		want = each(hazard.All, func(h hazard.Hazard) string { return h.ID + ": " + h.Title })
+		want = each(r.Hazards, func(h bundle.Hazard) string { return h.ID + ": " + h.Title })
 	}
 	got := each(t.Hazards, func(h hazard.Result) string { return h.ID + ": " + h.Title })
 	f.unless(slices.Equal(got, want), "%s: has the hazards %q, and the config asks for %q", t.Name, got, want)

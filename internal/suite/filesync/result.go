@@ -40,6 +40,7 @@ type record struct {
 
 func (b *benchmark) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
 	r := &Result{Header: header, Config: b.config}
+	r.describe()
 	var identities []Identity
 	records, decodeErr := suite.Decode[record](cells)
 	_, identitiesErr := b.run.Load(identitiesKey, &identities)

@@ -145,6 +145,7 @@ func (p plan) newSubject(metadata string, log io.Writer) subject.Subject {
 }
 
 func (p plan) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
+	header.Metrics, header.Method = bundle.FirstMetrics(header.Suite), bundle.NearestRank
 	parts, err := suite.Decode[Part](cells)
 	return &Result{Header: header, Config: p.config, Parts: parts}, err
 }

@@ -1,0 +1,79 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// This file is the only one that reads bundle_format.
+const (
+	// SchemaVersion is the version of Argon's published format, whose keys raw.json keeps.
+	SchemaVersion = 2
+	// Format is the version of the layout that this release writes.
+	Format = 2
+
+	// foreignFormat is that of Argon's own bundles, which have no such key.
+	foreignFormat = 0
+	foreignSuite  = "workflow"
+)
+
+// A Label is the part of raw.json that says how to read the rest.
+type Label struct {
+	SchemaVersion int    `json:"schema_version"`
+	BundleFormat  int    `json:"bundle_format"`
+	Suite         string `json:"suite"`
+}
+
+// SuiteName names the suite that reads the result, or says why this release cannot.
+func (l Label) SuiteName() (string, error) {
+	switch {
+	case l.BundleFormat > Format:
+		return "", fmt.Errorf("bundle_format is %d, and this argonbench reads up to %d: upgrade it",
+			l.BundleFormat, Format)
+	case l.SchemaVersion != SchemaVersion:
+		return "", fmt.Errorf("schema_version is %d, not %d", l.SchemaVersion, SchemaVersion)
+	case l.BundleFormat == foreignFormat && l.Suite == "":
+		return foreignSuite, nil
+	case l.BundleFormat <= foreignFormat, l.BundleFormat == 1 && FirstMetrics(l.Suite) == nil:
+		return "", fmt.Errorf("unknown suite %q in bundle_format %d", l.Suite, l.BundleFormat)
+	}
+	return l.Suite, nil
+}
+
+// Foreign reports whether Argon's own runner wrote the bundle.
+func (h *Header) Foreign() bool { return h.BundleFormat == foreignFormat }
+
+// Upgrade fills in what an older format left unsaid, so that all other code
+// can go by the header's lists.
+func (h *Header) Upgrade() error {
+	if h.BundleFormat == Format {
+		return nil
+	}
+	if h.Foreign() {
+		// Argon's bundles are checked more lightly, so one of ours must not pass for one.
+		if h.Provenance.Suite.ArchiveSHA256 != "" || h.Environment.ID != "" {
+			return errors.New("argonbench wrote it, but it has no bundle_format")
+		}
+		h.Suite = foreignSuite
+	}
+	h.Metrics, h.Method, h.Hazards = FirstMetrics(h.Suite), NearestRank, nil
+	switch h.Suite {
+	case "compare":
+		h.Method = PairedT
+	case "sync":
+		h.Hazards = slices.Clone(format1Hazards)
+	}
+	return nil
+}
+
+// FirstMetrics returns the metrics that a suite had in format 1, for it to add
+// to. It returns nil for a suite that came later.
+func FirstMetrics(suite string) []Metric {
+	return slices.Clone(map[string][]Metric{
+		"workflow": format1Workflow,
+		"compare":  format1Workflow,
+		"recovery": format1Recovery,
+		"sync":     format1Sync,
+	}[suite])
+}
