@@ -69,6 +69,24 @@ type Figure struct {
 	Unit   string  `json:"unit"` // such as ms, bytes or errors
 }
 
+// A Verdict is one judgement: of a comparison, a budget, a hazard or the like.
+type Verdict struct {
+	Case string `json:"case"` // as in a Figure
+	// Of is the name of the metric, or the id of the hazard, that was judged.
+	Of      string `json:"of"`
+	Verdict string `json:"verdict"`
+	// Ratio is set where two sides were compared.
+	Ratio  *Ratio `json:"ratio,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// A Ratio is the subject's figure over the base's, with its confidence interval.
+type Ratio struct {
+	Estimate float64 `json:"estimate"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+}
+
 // Omitted is the record, in a published copy, of the files that it left out.
 type Omitted struct {
 	Logs    []string `json:"logs,omitempty"`

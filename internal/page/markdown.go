@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
 	"unicode"
 )
@@ -27,6 +28,10 @@ func appendMarkdown(parts []string, blocks []Block) []string {
 			parts = append(parts, bullets(b, Escape))
 		case Facts:
 			parts = append(parts, bullets(b, func(f Fact) string { return "**" + Escape(f.Name) + ":** " + Escape(f.Value) }))
+		case Terms:
+			parts = appendMarkdown(parts, []Block{Facts(b)})
+		case Links:
+			parts = append(parts, bullets(b, Link.Markdown))
 		case Command:
 			parts = append(parts, "    "+strings.ReplaceAll(string(b), "\n", "\n    "))
 		case Notice:
@@ -39,6 +44,18 @@ func appendMarkdown(parts []string, blocks []Block) []string {
 	}
 	return parts
 }
+
+// URL returns the link's path, escaped so that it cannot name a scheme or a host.
+func (l Link) URL() string {
+	parts := strings.Split(strings.TrimLeft(l.Path, "/"), "/")
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(url.PathEscape(part), ":", "%3A")
+	}
+	return strings.Join(parts, "/")
+}
+
+// Markdown renders the link.
+func (l Link) Markdown() string { return "[" + Escape(l.Text) + "](" + l.URL() + ")" }
 
 func bullets[Item any](items []Item, text func(Item) string) string {
 	lines := make([]string, len(items))

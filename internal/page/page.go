@@ -26,7 +26,14 @@ type (
 	Command string
 	// Facts are named values.
 	Facts []Fact
+	// Terms explain the words that the blocks around them use, in a few words each.
+	Terms []Fact
+	// Links lead to files beside the page.
+	Links []Link
 )
+
+// A Link leads to a file, by its slash-separated path from the page.
+type Link struct{ Text, Path string }
 
 // A Fact is a value with its name.
 type Fact struct{ Name, Value string }
@@ -55,6 +62,19 @@ type Table struct {
 	// Figures makes verify compare the table, as rendered in a bundle, with
 	// raw.json. Its header and cells are then part of the bundle format.
 	Figures bool
+	// Tones colour the cells whose news is good or bad. Their text must say so too.
+	Tones map[Position]Tone
+}
+
+// A Position is that of a cell among a table's rows, counted from 0.
+type Position struct{ Row, Column int }
+
+// SetTone gives a cell its tone.
+func (t *Table) SetTone(row, column int, tone Tone) {
+	if t.Tones == nil {
+		t.Tones = map[Position]Tone{}
+	}
+	t.Tones[Position{row, column}] = tone
 }
 
 // Unbounded follows a percentile that has too few samples for a confidence
@@ -74,6 +94,8 @@ func (Paragraph) block()  {}
 func (List) block()       {}
 func (Command) block()    {}
 func (Facts) block()      {}
+func (Terms) block()      {}
+func (Links) block()      {}
 func (Notice) block()     {}
 func (Table) block()      {}
 func (Details) block()    {}

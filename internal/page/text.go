@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Text renders blocks for a terminal, less their charts.
+// Text renders blocks for a terminal, less their charts and links.
 func Text(blocks []Block) string {
 	var out strings.Builder
 	for _, block := range blocks {
@@ -20,6 +20,8 @@ func Text(blocks []Block) string {
 			fmt.Fprintf(&out, "%s\n\n", bullets(b, Printable))
 		case Facts:
 			fmt.Fprintf(&out, "%s\n\n", bullets(b, func(f Fact) string { return Printable(f.Name + ": " + f.Value) }))
+		case Terms:
+			out.WriteString(Text([]Block{Facts(b)}))
 		case Table:
 			fmt.Fprintf(&out, "%s\n", b.text())
 		case Details:

@@ -90,6 +90,11 @@ type Outline struct {
 	Subject, Scope string
 	// Figures has one entry for each trial of each metric.
 	Figures []bundle.Figure
+	// Outcome is the whole run's verdict in a word or two, such as "regressed" or
+	// "lost data". Empty means "passed".
+	Outcome string
+	// Verdicts has the judgements that the outcome rests on, for show's JSON.
+	Verdicts []bundle.Verdict
 	// Files are further JSON files of the bundle, by name, derived from raw.json.
 	Files map[string]any
 	// Unchecked says what the result lacks, and Check let pass.

@@ -76,6 +76,10 @@ func (r *renderer) block(block page.Block) template.HTML {
 		return r.execute("command", b)
 	case page.Facts:
 		return r.execute("facts", b)
+	case page.Terms:
+		return r.execute("terms", b)
+	case page.Links:
+		return r.execute("links", b)
 	case page.Notice:
 		return r.execute("notice", b)
 	case page.Table:
