@@ -9,6 +9,7 @@ import (
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 	"github.com/argonbench/argonbench/internal/sys/progress"
 	"github.com/argonbench/argonbench/internal/sys/secret"
@@ -16,7 +17,7 @@ import (
 )
 
 // BuiltIn is the engine path that means the suite's own baseline.
-const BuiltIn = "baseline"
+const BuiltIn = frozen.BuiltInPath
 
 // ErrNoBuild marks an error that lies in an engine's source, so that bisect can step over the commit.
 var ErrNoBuild = errors.New("cannot build the engine")
@@ -41,10 +42,7 @@ type Plan struct {
 }
 
 // A Checkout selects an engine's source.
-type Checkout struct {
-	Path string `json:"path"`          // absolute, or BuiltIn; empty for the original's archive
-	Ref  string `json:"ref,omitempty"` // empty for the working tree
-}
+type Checkout = frozen.Checkout
 
 // An Original is a bundle being reproduced.
 type Original struct {

@@ -12,15 +12,25 @@ import (
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/source/git"
-	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/pipeline"
 )
+
+// BuiltInPath is the path that means argonbench's own baseline engine.
+const BuiltInPath = "baseline"
+
+// A Checkout selects an engine's source, and says how to build it.
+type Checkout struct {
+	Path string `json:"path"`          // absolute, or BuiltInPath; empty for the original's archive
+	Ref  string `json:"ref,omitempty"` // empty for the working tree
+	// Build is the value of -build. That of a run's subject holds for its base too.
+	Build string `json:"build,omitempty"`
+}
 
 // Engine archives an engine's source, less the untracked files of the run in
 // runDir and of earlier ones, and returns it with its patch. The zero store
 // only hashes it.
-func Engine(ctx context.Context, from suite.Checkout, store archive.Store, runDir string) (*bundle.Engine, []byte, error) {
-	if from.Path == suite.BuiltIn {
+func Engine(ctx context.Context, from Checkout, store archive.Store, runDir string) (*bundle.Engine, []byte, error) {
+	if from.Path == BuiltInPath {
 		source, err := Suite(ctx, store)
 		return BuiltIn(source), nil, err
 	}
