@@ -1,64 +1,82 @@
-// Package paired judges a slowdown from blocks: pairs of trials, one of each
-// side, taken back to back. The samples inside one trial are not independent,
-// so only the trial's median is evidence.
+// Package paired judges a slowdown from blocks, in each of which both sides were measured.
+// The samples inside a block are not independent, so a block gives one value as evidence:
+// the logarithm of the ratio between the sides.
 package paired
 
 import (
 	"math"
-	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// alpha is the chance of a false alarm that a whole comparison allows, and
-// the chance that an interval misses.
-const alpha = 0.05
+const (
+	// LeastBlocks is the fewest that give a verdict.
+	LeastBlocks = 10
+	// MostBlocks is the most that a comparison takes.
+	MostBlocks = 1000
+)
 
-// An Estimate is a ratio of times, with what the blocks say of its precision.
+// A Verdict is what the evidence allows one to say.
+type Verdict string
+
+// The verdicts.
+const (
+	Regressed    Verdict = "regressed"
+	Passed       Verdict = "passed"
+	Inconclusive Verdict = "inconclusive"
+	NoVerdict    Verdict = "no verdict"
+)
+
+// Overall is the worst of the verdicts. To have judged nothing is no pass.
+func Overall(verdicts []Verdict) Verdict {
+	for _, worst := range []Verdict{Regressed, NoVerdict, Inconclusive, Passed} {
+		if slices.Contains(verdicts, worst) {
+			return worst
+		}
+	}
+	return NoVerdict
+}
+
+// ExitCode is the exit code of a command that ends in this verdict.
+func (v Verdict) ExitCode() int {
+	switch v {
+	case Passed:
+		return 0
+	case Regressed:
+		return 3
+	}
+	return 4
+}
+
+// A Rule is fixed before anything is measured.
+type Rule struct {
+	// Gated is how many estimates are judged together, and share the chance of a false alarm.
+	Gated int
+	// Regress is the least ratio that counts as a regression. Pass is the ratio that a pass rules out.
+	Regress, Pass float64
+}
+
+// An Estimate is a ratio, with what the blocks say of its precision.
 type Estimate struct {
 	Ratio float64 `json:"ratio"`
-	// Low and High bound its 95% interval.
+	// Low and High bound its interval.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 	// P is the one-sided p-value against "no slower".
 	P float64 `json:"p"`
 }
 
-// Evidence sums up the logarithms of the blocks' ratios.
-type Evidence struct {
-	blocks       int
-	mean, spread float64
-}
-
-// Weigh takes each side's positive times, block by block, for two blocks or more.
-func Weigh(base, subject []float64) Evidence {
+// LogRatio returns a block's value, from samples that were taken in pairs: the mean of the
+// logarithms of their ratios, without the lowest and the highest fifth.
+func LogRatio(base, subject []float64) float64 {
+	// This stands in for a figure of zero, which has no logarithm.
+	const least = 1e-6
 	logs := make([]float64, len(base))
 	for i := range logs {
-		logs[i] = math.Log(subject[i]) - math.Log(base[i])
+		logs[i] = math.Log(max(subject[i], least)) - math.Log(max(base[i], least))
 	}
-	mean, spread := stat.MeanStdDev(logs, nil)
-	return Evidence{len(logs), mean, spread}
-}
-
-// Estimate returns the ratio of subject to base, with its paired t interval.
-func (e Evidence) Estimate() Estimate {
-	t := distuv.StudentsT{Sigma: 1, Nu: float64(e.blocks - 1)}
-	standardError := e.spread / math.Sqrt(float64(e.blocks))
-	margin := t.Quantile(1-alpha/2) * standardError
-	p := 0.5 // also where every block is a tie, and the statistic is 0/0
-	if e.mean != 0 {
-		p = t.Survival(e.mean / standardError)
-	}
-	return Estimate{Ratio: math.Exp(e.mean), Low: math.Exp(e.mean - margin), High: math.Exp(e.mean + margin), P: p}
-}
-
-// BaseFirst says for each block whether the base goes first. It does in half
-// of them, rounded up, in places that the seed and the stream fix.
-func BaseFirst(blocks int, seed, stream uint64) []bool {
-	first := make([]bool, blocks)
-	for i, place := range rand.New(rand.NewPCG(seed, stream)).Perm(blocks) {
-		first[place] = i%2 == 0
-	}
-	return first
+	slices.Sort(logs)
+	trim := len(logs) / 5
+	return stat.Mean(logs[trim:len(logs)-trim], nil)
 }

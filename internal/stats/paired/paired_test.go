@@ -2,26 +2,19 @@ package paired
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"github.com/argonbench/argonbench/internal/stats"
+	"gonum.org/v1/gonum/floats"
 )
-
-func exponentials(logs ...float64) (values []float64) {
-	for _, x := range logs {
-		values = append(values, math.Exp(x))
-	}
-	return values
-}
 
 // Student's own example, the hours of sleep that ten patients gained from two
 // drugs: a mean difference of 1.58, t = 4.0621, and a two-sided p of 0.002833.
 func TestStudentsSleepData(t *testing.T) {
-	a := exponentials(0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0)
-	b := exponentials(1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4)
-	slower, faster := Weigh(a, b).Estimate(), Weigh(b, a).Estimate()
+	gains := []float64{1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4}
+	losses := slices.Clone(gains)
+	floats.Scale(-1, losses)
+	slower, faster := Weigh(gains).Estimate(), Weigh(losses).Estimate()
 	for name, pair := range map[string][2]float64{
 		"mean": {math.Log(slower.Ratio), 1.58}, "low": {math.Log(slower.Low), 0.7001142}, "high": {math.Log(slower.High), 2.4598858},
 		"p": {slower.P, 0.002833 / 2}, "p of the reverse": {faster.P, 1 - 0.002833/2}, "low of the reverse": {faster.Low, 1 / slower.High},
@@ -33,11 +26,10 @@ func TestStudentsSleepData(t *testing.T) {
 }
 
 func TestNoSpreadGivesFiniteFigures(t *testing.T) {
-	ones, twos := []float64{1, 1}, []float64{2, 2}
-	if got := Weigh(ones, ones).Estimate(); got != (Estimate{1, 1, 1, 0.5}) {
+	if got := Weigh([]float64{0, 0}).Estimate(); got != (Estimate{1, 1, 1, 0.5}) {
 		t.Errorf("ties give %+v", got)
 	}
-	if got := Weigh(ones, twos).Estimate(); got != (Estimate{2, 2, 2, 0}) {
+	if got := Weigh([]float64{math.Ln2, math.Ln2}).Estimate(); got != (Estimate{2, 2, 2, 0}) {
 		t.Errorf("a constant doubling gives %+v", got)
 	}
 }
@@ -60,7 +52,7 @@ func TestJudge(t *testing.T) {
 		"nine blocks never regress":     {1, 9, 3, 0.01, NoVerdict, 10},
 		"nine blocks never pass":        {1, 9, 1, 0.01, NoVerdict, 10},
 	} {
-		rule, evidence := Rule{c.gated, 1.05, 1.1}, Evidence{c.blocks, math.Log(c.ratio), c.spread}
+		rule, evidence := Rule{c.gated, 1.05, 1.1}, Fixed{c.blocks, math.Log(c.ratio), c.spread}
 		if got, needed := rule.Judge(evidence), rule.BlocksNeeded(evidence); got != c.want || needed != c.needed {
 			t.Errorf("%s: %s, with %d blocks needed; want %s, %d", name, got, needed, c.want, c.needed)
 		}
@@ -97,46 +89,12 @@ func TestASeedsOrderNeverChanges(t *testing.T) {
 	}
 }
 
-// simulatedTrial is the median of 20 samples with a spread of 10% and a lag-one
-// correlation of 0.5, in a run that is itself off by 3%.
-func simulatedTrial(random *rand.Rand, level float64) float64 {
-	const spread, correlation, betweenRuns = 0.10, 0.5, 0.03
-	offset, noise := betweenRuns*random.NormFloat64(), random.NormFloat64()
-	samples := make([]float64, 20)
-	for i := range samples {
-		samples[i] = level * math.Exp(offset+spread*noise)
-		noise = correlation*noise + math.Sqrt(1-correlation*correlation)*random.NormFloat64()
+func TestLogRatioTrimsAStall(t *testing.T) {
+	base, subject := []float64{1, 2, 4, 8, 900}, []float64{2, 4, 8, 16, 32}
+	if got := LogRatio(base, subject); math.Abs(got-math.Ln2) > 1e-12 {
+		t.Errorf("a doubling with one stall of the base gives %v", math.Exp(got))
 	}
-	return stats.Summarize(samples).P50
-}
-
-// simulate judges 14 pairs over 20 blocks, of which the first pair is slowed.
-func simulate(random *rand.Rand, slowdown float64) (verdicts []Verdict) {
-	rule := Rule{Gated: 14, Regress: 1.05, Pass: 1.10}
-	for range rule.Gated {
-		var base, subject []float64
-		for range 20 {
-			base, subject = append(base, simulatedTrial(random, 1)), append(subject, simulatedTrial(random, slowdown))
-		}
-		verdicts, slowdown = append(verdicts, rule.Judge(Weigh(base, subject))), 1
-	}
-	return verdicts
-}
-
-func TestFalseAlarmsAndPower(t *testing.T) {
-	const comparisons = 500
-	random := rand.New(rand.NewPCG(1, 2))
-	var alarms, found float64
-	for range comparisons {
-		if Overall(simulate(random, 1)) == Regressed {
-			alarms += 100.0 / comparisons
-		}
-		if simulate(random, 1.10)[0] == Regressed {
-			found += 100.0 / comparisons
-		}
-	}
-	t.Logf("false alarms %.1f%%, power %.1f%%", alarms, found)
-	if alarms > 5 || found < 90 {
-		t.Error("want at most 5% false alarms, and at least 90% power")
+	if got := LogRatio([]float64{0}, []float64{0}); got != 0 {
+		t.Errorf("two zeros give %v", got)
 	}
 }

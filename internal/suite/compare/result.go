@@ -43,7 +43,11 @@ func (r *Result) judge() (findings []Finding, overall paired.Verdict) {
 	rule, gated, medians := r.Config.Rule(), pairSet(r.Config.Gate), r.medians()
 	var verdicts []paired.Verdict
 	for _, pair := range r.Config.pairs() {
-		evidence := paired.Weigh(medians[pair].base, medians[pair].subject)
+		var logs []float64
+		for i, base := range medians[pair].base {
+			logs = append(logs, paired.LogRatio([]float64{base}, medians[pair].subject[i:i+1]))
+		}
+		evidence := paired.Weigh(logs)
 		finding := Finding{Pair: pair, Estimate: evidence.Estimate()}
 		if gated[pair] {
 			finding.Verdict = rule.Judge(evidence)

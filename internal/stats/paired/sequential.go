@@ -1,0 +1,129 @@
+package paired
+
+import (
+	"math"
+	"slices"
+
+	"github.com/argonbench/argonbench/internal/stats"
+)
+
+const (
+	// alarmOdds keeps false alarms under 1 in 100, for all gated estimates together.
+	alarmOdds = 100
+	// passOdds keeps a wrong pass under 1 in 20. It sets each end of an interval too.
+	passOdds = 20
+	// slackShare is the part of the least regression that an alarm does not count. It absorbs
+	// what is fixed in a binary, such as its layout, which no number of blocks averages out.
+	slackShare = 0.4
+)
+
+// A Sequence is the evidence of blocks that go on until they decide. Its test
+// stays valid however often it is looked at, if the values are symmetric about
+// their centre.
+type Sequence struct {
+	rule    Rule
+	values  []float64
+	verdict Verdict
+	settled bool
+}
+
+// Sequence returns the evidence of no blocks yet.
+func (r Rule) Sequence() *Sequence { return &Sequence{rule: r, verdict: NoVerdict} }
+
+// Add takes the next block's value, unless the sequence is settled.
+func (s *Sequence) Add(logRatio float64) {
+	if s.settled {
+		return
+	}
+	if s.values = append(s.values, logRatio); len(s.values) < LeastBlocks {
+		return
+	}
+	slack := math.Log(1 + slackShare*(s.rule.Regress-1))
+	slower := s.oddsAbove(slack) >= alarmOdds*float64(s.rule.Gated)
+	passed := s.oddsBelow(math.Log(s.rule.Pass)) >= passOdds
+	large := (slower || passed) && math.Exp(hodgesLehmann(s.values)) >= s.rule.Regress
+	switch {
+	case slower && large:
+		s.verdict, s.settled = Regressed, true
+	case passed:
+		// A pass needs fewer blocks than an alarm. So that a slowdown between the rule's
+		// two sizes does not always slip through, it is given the time to raise one.
+		s.verdict, s.settled = Passed, !large
+	default:
+		s.verdict = Inconclusive
+	}
+}
+
+// Settled reports whether the verdict is final, so that no more blocks are needed.
+func (s *Sequence) Settled() bool { return s.settled }
+
+// Verdict is what the blocks so far allow one to say.
+func (s *Sequence) Verdict() Verdict { return s.verdict }
+
+// Blocks is how many blocks the verdict rests on.
+func (s *Sequence) Blocks() int { return len(s.values) }
+
+// Estimate returns the ratio of subject to base. It needs two blocks or more.
+func (s *Sequence) Estimate() Estimate { return Anytime(s.values) }
+
+// Anytime estimates a ratio from two blocks or more, whose number was not fixed beforehand.
+// The interval holds the ratios that the sequential test does not reject, so each end is
+// right 19 times in 20. That test bounds nothing with few blocks, which get a t interval.
+func Anytime(logRatios []float64) Estimate {
+	if len(logRatios) < LeastBlocks {
+		return Weigh(logRatios).Estimate()
+	}
+	s := Sequence{values: logRatios}
+	least, most := slices.Min(logRatios)-1, slices.Max(logRatios)+1
+	return Estimate{
+		Ratio: math.Exp(hodgesLehmann(logRatios)),
+		Low:   math.Exp(boundary(least, most, s.oddsAbove)),
+		High:  math.Exp(boundary(most, least, s.oddsBelow)),
+		P:     min(1, 1/s.oddsAbove(0)),
+	}
+}
+
+// oddsAbove is the evidence that the values' centre lies above a point, and oddsBelow the reverse.
+func (s *Sequence) oddsAbove(point float64) float64 { return wealth(s.values, point, 1) }
+func (s *Sequence) oddsBelow(point float64) float64 { return wealth(s.values, point, -1) }
+
+// wealth is what a gambler holds who starts with 1, and bets on each value lying on
+// one side of a point. If the point is their centre the game is fair, and by Ville's
+// inequality the chance of ever holding W is at most 1/W. The stake is split among
+// several scales, so that one of them suits the noise.
+func wealth(values []float64, point, side float64) float64 {
+	const stake = 0.9
+	scales := []float64{2, 5, 12, 30}
+	var total float64
+	for _, scale := range scales {
+		product := 1.0
+		for _, value := range values {
+			product *= 1 + stake*math.Tanh(scale*side*(value-point))
+		}
+		total += product
+	}
+	return total / float64(len(scales))
+}
+
+// boundary finds, by halving, where the odds fall to passOdds between two points.
+func boundary(rejected, kept float64, odds func(point float64) float64) float64 {
+	for range 50 {
+		if middle := (rejected + kept) / 2; odds(middle) >= passOdds {
+			rejected = middle
+		} else {
+			kept = middle
+		}
+	}
+	return rejected
+}
+
+// hodgesLehmann is the median of the means of all pairs of values.
+func hodgesLehmann(values []float64) float64 {
+	means := make([]float64, 0, len(values)*(len(values)+1)/2)
+	for i, a := range values {
+		for _, b := range values[i:] {
+			means = append(means, (a+b)/2)
+		}
+	}
+	return stats.Median(means)
+}
