@@ -16,7 +16,7 @@ import (
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/filesync"
 	"github.com/argonbench/argonbench/internal/suite/filesync/link"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -73,8 +73,8 @@ func declareSyncHost(flags *flag.FlagSet) syncHost {
 	localFlag(flags, "startup", "for a plugin: five cold-start `readings` in ms, with commas; otherwise they are asked for", nil)
 	flags.Bool("force", false, "for a plugin: clear the two vaults even if they hold someone's notes")
 	return syncHost{
-		tool: localFlag(flags, "tool", fmt.Sprintf("the `tools`, with commas: %s or a definition's file; or one Obsidian plugin: %s (default %s)",
-			strings.Join(synctool.Shipped(), ", "), strings.Join(filesync.Plugins(), ", "), defaultTool), toolList),
+		tool: localFlag(flags, "tool", fmt.Sprintf("the `tools`, with commas: %s, a definition's file or a plugin's folder; or one plugin in the Obsidian app: %s (default %s)",
+			strings.Join(tool.Shipped(), ", "), strings.Join(filesync.Plugins(), ", "), defaultTool), toolList),
 		remote: localFlag(flags, "remote", "the `URL` of a folder on a real WebDAV service; an account is read from WEBDAV_USER and WEBDAV_PASSWORD", nil),
 		listen: localFlag(flags, "listen", "for a plugin: run the built-in service at this loopback `address`", nil),
 	}
@@ -101,7 +101,7 @@ func toolList(list string) (string, error) {
 	return strings.Join(tools, ","), nil
 }
 
-func knownTools() []string { return slices.Concat(synctool.Shipped(), filesync.Plugins()) }
+func knownTools() []string { return slices.Concat(tool.Shipped(), filesync.Plugins()) }
 
 // choose sets the tools and the kind of remote.
 func (h syncHost) choose(config *filesync.Config) error {
@@ -113,7 +113,7 @@ func (h syncHost) choose(config *filesync.Config) error {
 			}
 			break
 		}
-		definition, err := synctool.Load(name)
+		definition, err := tool.Load(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("-tool: %s is no file, and none of %s", shown(name), strings.Join(knownTools(), ", "))
 		} else if err != nil {

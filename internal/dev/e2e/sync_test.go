@@ -13,7 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/suite/filesync"
 	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
 	"github.com/argonbench/argonbench/internal/suite/filesync/obsidian/standin"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/sys/install"
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
@@ -21,9 +21,9 @@ import (
 // needUnison skips a test if unison is missing, or fails it if CI is set.
 func needUnison(t *testing.T) {
 	t.Helper()
-	definition, err := synctool.Load("unison")
+	definition, err := tool.Load("unison")
 	must(t, err)
-	if _, err := synctool.Find(t.Context(), definition, t.Logf); err != nil && os.Getenv("CI") == "" {
+	if _, err := tool.Find(t.Context(), definition, t.Logf); err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 }
@@ -102,7 +102,7 @@ func serveWebDAV(t *testing.T, dir string, options ...string) (url string) {
 	server, err := proc.Start(exec.Command(rclone, slices.Concat([]string{"serve", "webdav", dir, "--addr", address, "--config", os.DevNull}, options)...))
 	must(t, err)
 	t.Cleanup(server.Kill)
-	must(t, synctool.AwaitListening(t.Context(), server, address))
+	must(t, tool.AwaitListening(t.Context(), server, address))
 	return "http://" + address + "/"
 }
 

@@ -61,11 +61,12 @@ func (c Conditions) check(f *findings, measured bool) {
 
 func (r *Result) checkIdentity(f *findings, i int) {
 	id := r.Tools[i].Identity
-	f.unless(id.Driver == r.Config.driver(), "%s: the driver is %q, and the config's %q", id.Name, id.Driver, r.Config.driver())
+	f.unless(id.Driver == r.Config.driver(i), "%s: the driver is %q, and the config's %q", id.Name, id.Driver, r.Config.driver(i))
 	f.unless(slices.Contains(r.Provenance.Programs, id.program()), "%s: its version or hash is not the provenance's", id.Name)
 	if r.Config.Plugin == "" {
 		d := r.Config.Tools[i]
-		f.unless(id.Name == d.Name && id.Backend == d.Backend() && slices.Equal(id.Deviations, d.Deviations),
+		f.unless(id.Name == d.Name && id.Backend == d.Backend() &&
+			slices.Equal(id.Deviations[:min(len(id.Deviations), len(d.Deviations))], d.Deviations),
 			"%s: its name, backend or deviations are not its definition's", id.Name)
 	}
 }

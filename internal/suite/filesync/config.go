@@ -12,7 +12,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/suite/filesync/link"
 	"github.com/argonbench/argonbench/internal/suite/filesync/obsidian"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -45,11 +45,11 @@ const (
 // Config is all that another machine needs to run the same benchmark.
 type Config struct {
 	// Tools are in portable form. A run has either those, or a plugin.
-	Tools   []synctool.Definition `json:"tools,omitempty"`
-	Plugin  string                `json:"plugin,omitempty"`
-	Profile string                `json:"profile"`
-	Repeat  int                   `json:"repeat"`
-	Hazards bool                  `json:"hazards"`
+	Tools   []tool.Definition `json:"tools,omitempty"`
+	Plugin  string            `json:"plugin,omitempty"`
+	Profile string            `json:"profile"`
+	Repeat  int               `json:"repeat"`
+	Hazards bool              `json:"hazards"`
 	// TimeoutSeconds is the deadline of one sync.
 	TimeoutSeconds float64    `json:"timeout_seconds"`
 	Remote         RemoteKind `json:"remote"`
@@ -82,7 +82,7 @@ func (c Config) checkPlugin() error {
 	case !slices.Contains(Plugins(), c.Plugin) || len(c.Tools) > 0:
 		return fmt.Errorf("the plugin %q is unknown, or not the only tool", c.Plugin)
 	case c.Hazards:
-		return errors.New("-hazards needs a command-line tool: each hazard takes new vaults and an empty remote, which a plugin cannot be given")
+		return errors.New("-hazards takes new vaults and an empty remote for each hazard, which the Obsidian app cannot be given: pass the plugin's folder to -tool")
 	}
 	return nil
 }
@@ -95,11 +95,11 @@ func (c Config) checkTools() error {
 		switch err := d.Check(); {
 		case err != nil:
 			return fmt.Errorf("%s: %w", d.Name, err)
-		case slices.ContainsFunc(c.Tools[:i], func(other synctool.Definition) bool { return other.Name == d.Name }):
+		case slices.ContainsFunc(c.Tools[:i], func(other tool.Definition) bool { return other.Name == d.Name }):
 			return fmt.Errorf("two tools are named %q: set name in a definition, or use -repeat to run one tool again", d.Name)
-		case c.Remote == AtURL && d.Backend() != synctool.WebDAV:
+		case c.Remote == AtURL && d.Backend() != tool.WebDAV:
 			return fmt.Errorf("%s cannot use -remote: its definition has no {remote}", d.Name)
-		case c.Network != link.Shape{} && d.Backend() == synctool.Folder:
+		case c.Network != link.Shape{} && d.Backend() == tool.Folder:
 			return fmt.Errorf("%s syncs through a folder, which -latency and the caps cannot slow", d.Name)
 		}
 	}
@@ -135,16 +135,19 @@ func (c Config) toolNames() []string {
 	if c.Plugin != "" {
 		return []string{c.Plugin}
 	}
-	return each(c.Tools, func(d synctool.Definition) string { return d.Name })
+	return each(c.Tools, func(d tool.Definition) string { return d.Name })
 }
 
-func (c Config) driver() Driver {
-	switch c.Plugin {
-	case "":
-		return byCommand
-	case guided:
+// driver returns the way in which tool i is run.
+func (c Config) driver(i int) Driver {
+	switch {
+	case c.Plugin == guided:
 		return byHand
-	default:
+	case c.Plugin != "":
 		return byObsidian
+	case c.Tools[i].Plugin != "":
+		return byHost
+	default:
+		return byCommand
 	}
 }

@@ -40,7 +40,7 @@ func (d *guidedDriver) newRound(ctx context.Context, first bool) (*pair, error) 
 	if err != nil {
 		return nil, err
 	}
-	p.editor, p.sync = vault.Disk(p.dirs[vault.Original]), d.sync
+	p.attach(vault.Disk(p.dirs[vault.Original]), d.sync)
 	return p, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -15,10 +16,13 @@ const hazardTimeout = 5 * time.Minute
 
 // tryHazards gives each hazard a pair of its own. They are not timed, so the
 // network is not slowed.
-func (d *commandDriver) tryHazards(ctx context.Context) (results []hazard.Result, err error) {
+func (d *launchDriver) tryHazards(ctx context.Context) (results []hazard.Result, err error) {
 	for _, h := range hazard.All {
 		d.run.Progress.Statusf("%s: %s", d.definition.Name, h.Title)
 		p, err := d.newPair(ctx, route{relayed: true})
+		if err == nil {
+			err = d.open(ctx, p, false)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -37,10 +41,12 @@ type hazardPair struct{ *pair }
 
 func (p hazardPair) Dir(side vault.Side) string { return p.dirs[side] }
 
+func (p hazardPair) Editor(side vault.Side) vault.Editor { return p.devices[side] }
+
 func (p hazardPair) Sync(ctx context.Context, side vault.Side) (int64, error) {
 	ctx, cancel := within(ctx, hazardTimeout)
 	defer cancel()
-	_, err := p.sync(ctx, side, 0)
+	_, err := p.devices[side].Sync(ctx, tool.Turn{})
 	if t := p.remote.traffic(); t != nil {
 		return t.Uploaded + t.Downloaded, err
 	}

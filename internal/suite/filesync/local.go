@@ -13,7 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 	"github.com/argonbench/argonbench/internal/sys/prompt"
 )
@@ -27,7 +27,7 @@ type local struct {
 	vaults      map[vault.Side]string
 	force       bool
 	startupMS   []float64
-	tools       []synctool.Definition // with this host's paths in them
+	tools       []tool.Definition // with this host's paths in them
 }
 
 func readLocal(c Config, plan suite.Plan) (l local, err error) {
@@ -38,7 +38,7 @@ func readLocal(c Config, plan suite.Plan) (l local, err error) {
 			return l, fmt.Errorf("-geekbench takes the single-core score as a whole number, such as 2450, not %q", text)
 		}
 	}
-	if plan.Original != nil && flags["tool"] != "" && !slices.ContainsFunc(c.Tools, synctool.Definition.LacksPaths) {
+	if plan.Original != nil && flags["tool"] != "" && !slices.ContainsFunc(c.Tools, tool.Definition.LacksPaths) {
 		return l, errors.New("a reproduction runs the bundle's own tools, and these need no -tool; to measure others, use sync")
 	}
 	if err := l.readRemote(c, flags); err != nil {

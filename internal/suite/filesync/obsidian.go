@@ -67,7 +67,7 @@ func (d *obsidianDriver) newRound(ctx context.Context, first bool) (*pair, error
 	if err != nil {
 		return nil, err
 	}
-	p.editor, p.sync = d.vaults[vault.Original], d.sync
+	p.attach(d.vaults[vault.Original], d.sync)
 	return p, nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 	"github.com/argonbench/argonbench/internal/sys/prompt"
 )
@@ -26,11 +26,11 @@ func (p plugin) checkVaults() error {
 }
 
 // backend is known if the plugin uses a service that the run can reach.
-func (p plugin) backend() synctool.Backend {
+func (p plugin) backend() tool.Backend {
 	if p.config.Remote == PluginsOwn {
 		return ""
 	}
-	return synctool.WebDAV
+	return tool.WebDAV
 }
 
 func (p plugin) startup(ctx context.Context) (readings []float64, err error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
 	"github.com/argonbench/argonbench/internal/suite/filesync/netprobe"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
@@ -114,7 +114,7 @@ func (b *benchmark) removeRemoteFolder(ctx context.Context) error {
 func (b *benchmark) newRealRemote(ctx context.Context) (*remote, error) {
 	name := b.remoteFolder().Name + "/" + dav.NewName()
 	return &remote{
-		Remote: synctool.Remote{URL: b.local.url.JoinPath(name + "/").String(), Credentials: b.local.credentials},
+		Remote: tool.Remote{URL: b.local.url.JoinPath(name + "/").String(), Credentials: b.local.credentials},
 		closers: []func() error{func() error {
 			return b.onService(context.WithoutCancel(ctx), (*dav.Client).Delete, name+"/")
 		}},

@@ -12,12 +12,12 @@ import (
 
 	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
 	"github.com/argonbench/argonbench/internal/suite/filesync/link"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 )
 
 // A remote is an empty place for one pair of vaults to sync through.
 type remote struct {
-	synctool.Remote
+	tool.Remote
 	service  *dav.Service // if it is the built-in one
 	link     *link.Link   // if one lies on the way
 	up, down int64        // what the link had carried when traffic was last taken
@@ -34,7 +34,7 @@ type route struct {
 
 func newFolderRemote(scratch string) (*remote, error) {
 	folder := filepath.Join(scratch, "remote")
-	return &remote{Remote: synctool.Remote{Folder: folder}}, os.MkdirAll(folder, 0o755)
+	return &remote{Remote: tool.Remote{Folder: folder}}, os.MkdirAll(folder, 0o755)
 }
 
 func newBuiltInRemote(scratch string, way route) (*remote, error) {
@@ -62,12 +62,12 @@ func newBuiltInRemote(scratch string, way route) (*remote, error) {
 	return r, nil
 }
 
-func newHubRemote(ctx context.Context, tool *synctool.Tool, scratch string, shape link.Shape, log io.Writer) (*remote, error) {
+func newHubRemote(ctx context.Context, t *tool.Tool, scratch string, shape link.Shape, log io.Writer) (*remote, error) {
 	r, err := newFolderRemote(scratch)
 	if err != nil {
 		return nil, err
 	}
-	hub, address, err := tool.StartHub(ctx, r.Folder, filepath.Join(scratch, "hub"), log)
+	hub, address, err := t.StartHub(ctx, r.Folder, filepath.Join(scratch, "hub"), log)
 	if err != nil {
 		return nil, err
 	}

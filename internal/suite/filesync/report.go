@@ -136,7 +136,7 @@ func (r *Result) results() []page.Block {
 		label = "Startup of the version command"
 	}
 	table := page.Table{Header: r.header("Test"), Figures: true}
-	table.Rows = append(table.Rows, r.row(label, func(t ToolResult) string { return t.cell(startup, t.Driver != byCommand) }))
+	table.Rows = append(table.Rows, r.row(label, func(t ToolResult) string { return t.cell(startup, t.Driver == byHand || t.Driver == byObsidian) }))
 	for _, row := range syncTimings {
 		table.Rows = append(table.Rows, r.row(row.label, func(t ToolResult) string { return t.cell(row, t.Driver == byHand) }))
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -93,7 +93,7 @@ func (r *Result) method() []page.Block {
 	if r.Config.Remote == BuiltIn {
 		method = append(method, "For WebDAV, bytes sent and received are files' content alone.")
 	}
-	if slices.ContainsFunc(r.Tools, func(t ToolResult) bool { return t.Backend == synctool.Hub }) {
+	if slices.ContainsFunc(r.Tools, func(t ToolResult) bool { return t.Backend == tool.Hub }) {
 		method = append(method, "A tool with its own protocol reaches its server through a relay, which counts all bytes on the wire and applies any latency and caps. "+
 			"The ping and speeds in its signature are those of the built-in service on the same network. "+
 			"Its server does work that WebDAV leaves to the client, so the two are unlike backends.")
@@ -105,7 +105,7 @@ func (r *Result) method() []page.Block {
 	return blocks
 }
 
-func commands(d synctool.Definition) string {
+func commands(d tool.Definition) string {
 	var lines []string
 	add := func(key string, words []string) {
 		if len(words) > 0 {

@@ -6,27 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"time"
 
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
 // sampleSize is how many problems are kept of a validation that is not the last.
 const sampleSize = 3
-
-// A pair is two vaults and their remote, with a tool set up to sync them.
-type pair struct {
-	dirs   map[vault.Side]string
-	editor vault.Editor // of the original
-	remote *remote
-	// sync syncs one vault, after daily case n.
-	sync func(ctx context.Context, side vault.Side, n int) (time.Duration, error)
-	// scratch is removed with the pair. It never holds a user's vault.
-	scratch string
-}
-
-func (p *pair) close() error { return errors.Join(p.remote.close(), os.RemoveAll(p.scratch)) }
 
 // A routine is a round being measured.
 type routine struct {
@@ -46,6 +33,7 @@ func (b *benchmark) measureRound(ctx context.Context, d driver, name string, fir
 	if r.round.StartupMS, err = d.startup(ctx); err != nil {
 		return Round{}, err
 	}
+	r.pair.remote.traffic() // what the starts asked for belongs to no step
 	for n := range vault.CaseCount + 1 {
 		if err := r.measureCase(ctx, n); err != nil {
 			return Round{}, err
@@ -63,36 +51,34 @@ func (b *benchmark) measureRound(ctx context.Context, d driver, name string, fir
 
 // measureCase applies daily case n, if it is not 0, and syncs both vaults.
 func (r *routine) measureCase(ctx context.Context, n int) error {
-	editError, err := r.edit(ctx, n)
-	if err != nil {
-		return fmt.Errorf("case %d: %w", n, err)
-	}
 	for _, side := range vault.Sides {
-		step := Step{Case: n, Side: side, EditError: editError}
+		step := Step{Case: n, Side: side}
 		r.run.Progress.Statusf("%s: %s", r.name, step.title())
 		if err := r.measureStep(ctx, &step); err != nil {
 			return fmt.Errorf("%s: %w", step.title(), err)
 		}
-		r.round.Steps, editError = append(r.round.Steps, step), ""
+		r.round.Steps = append(r.round.Steps, step)
 	}
 	return nil
 }
 
-// edit applies a case. If it fails because the tool has damaged the original,
-// that is part of the result, and comes back as text.
-func (r *routine) edit(ctx context.Context, n int) (excused string, err error) {
-	if n == 0 {
-		return "", nil
+// edit applies a step's case. If it fails because the tool has damaged the
+// original, that is part of the result.
+func (r *routine) edit(ctx context.Context, step *Step) error {
+	err := r.config.profile().Cases()[step.Case-1].Run(ctx, r.pair.devices[vault.Original])
+	if damaged := r.round.Steps[2*(step.Case-1)].Errors.Strict > 0; err != nil && damaged && ctx.Err() == nil {
+		step.EditError = r.run.Scrubber.Portable(err.Error())
+		return nil
 	}
-	err = r.config.profile().Cases()[n-1].Run(ctx, r.pair.editor)
-	if damaged := r.round.Steps[2*(n-1)].Errors.Strict > 0; err != nil && damaged && ctx.Err() == nil {
-		return r.run.Scrubber.Portable(err.Error()), nil
-	}
-	return "", err
+	return err
 }
 
 func (r *routine) measureStep(ctx context.Context, step *Step) error {
-	took, err := r.pair.sync(ctx, step.Side, step.Case)
+	turn := tool.Turn{Case: step.Case}
+	if step.Case > 0 && step.Side == vault.Original {
+		turn.Edit = func(ctx context.Context) error { return r.edit(ctx, step) }
+	}
+	took, err := r.pair.devices[step.Side].Sync(ctx, turn)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite/filesync/link"
 	"github.com/argonbench/argonbench/internal/suite/filesync/netprobe"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -19,24 +19,36 @@ type Driver string
 // The drivers.
 const (
 	byCommand  Driver = "command"  // from a definition, timed from start to exit
+	byHost     Driver = "host"     // a plugin on the headless host, timed inside
 	byObsidian Driver = "obsidian" // over Obsidian's interface, timed in the app
 	byHand     Driver = "guided"   // by a person, who enters the times
 )
 
 // An Identity is what the build stage found out about a tool.
 type Identity struct {
-	Name     string           `json:"name"`
-	Driver   Driver           `json:"driver"`
-	Version  string           `json:"version"`
-	SHA256   string           `json:"program_sha256,omitempty"`
-	Obsidian string           `json:"obsidian_version,omitempty"`
-	Backend  synctool.Backend `json:"backend,omitempty"`
+	Name     string       `json:"name"`
+	Driver   Driver       `json:"driver"`
+	Version  string       `json:"version"`
+	SHA256   string       `json:"program_sha256,omitempty"`
+	Files    []tool.File  `json:"files,omitempty"`
+	Runtime  string       `json:"runtime,omitempty"`
+	Obsidian string       `json:"obsidian_version,omitempty"`
+	Backend  tool.Backend `json:"backend,omitempty"`
 	// Deviations are the tool's own: its settings, and other plugins.
 	Deviations []string `json:"deviations,omitempty"`
 }
 
 func (id Identity) program() bundle.Program {
 	return bundle.Program{Name: id.Name, Version: id.Version, SHA256: id.SHA256}
+}
+
+// programs lists all that the provenance holds of a tool.
+func (id Identity) programs() []bundle.Program {
+	programs := []bundle.Program{id.program()}
+	for _, f := range id.Files {
+		programs = append(programs, bundle.Program{Name: id.Name + ": " + f.Name, SHA256: f.SHA256})
+	}
+	return programs
 }
 
 // Conditions are what the provision stage measured, or was told.
@@ -70,7 +82,11 @@ type Signature struct {
 	Missing []string `json:"missing,omitempty"`
 }
 
-const notUsed = "not used"
+// What a signature says of Obsidian, where the app did not run.
+const (
+	notUsed  = "not used"
+	headless = "headless host, not Obsidian"
+)
 
 func (r *Result) signatureOf(id Identity) Signature {
 	c, measured, host := r.Config, r.Conditions, r.Environment.Host
@@ -80,10 +96,13 @@ func (r *Result) signatureOf(id Identity) Signature {
 		Backend: cmp.Or(c.Backend, string(id.Backend)), Service: cmp.Or(c.Service, c.serviceOf(id)),
 		Network: measured.Entered, NetworkEntered: measured.Entered != Network{},
 	}
-	if id.Driver == byCommand {
+	switch id.Driver {
+	case byCommand:
 		s.Obsidian = notUsed
+	case byHost:
+		s.Obsidian = headless
 	}
-	if measured.Ping != nil && measured.Speed != nil && id.Backend != synctool.Folder {
+	if measured.Ping != nil && measured.Speed != nil && id.Backend != tool.Folder {
 		s.Network = Network{measured.Ping.MeanMS, measured.Speed.UploadMiBs, measured.Speed.DownloadMiBs}
 	}
 	for _, field := range s.fields() {
@@ -97,9 +116,9 @@ func (r *Result) signatureOf(id Identity) Signature {
 // serviceOf names the service, if it is one that the run itself starts.
 func (c Config) serviceOf(id Identity) string {
 	switch {
-	case id.Backend == synctool.Folder:
+	case id.Backend == tool.Folder:
 		return "a folder on this machine"
-	case id.Backend == synctool.Hub:
+	case id.Backend == tool.Hub:
 		return "the tool's own server, on loopback"
 	case c.Remote == BuiltIn:
 		return "argonbench's built-in service, on loopback"

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,7 +88,7 @@ func (b *benchmark) hideSecrets() {
 }
 
 func (b *benchmark) newDrivers() []driver {
-	switch b.config.driver() {
+	switch b.config.driver(0) {
 	case byHand:
 		return []driver{&guidedDriver{plugin{b}}}
 	case byObsidian:
@@ -95,7 +96,7 @@ func (b *benchmark) newDrivers() []driver {
 	}
 	var drivers []driver
 	for _, d := range b.local.tools {
-		drivers = append(drivers, &commandDriver{benchmark: b, definition: d})
+		drivers = append(drivers, &launchDriver{benchmark: b, definition: d})
 	}
 	return drivers
 }
@@ -126,7 +127,7 @@ func (b *benchmark) cells() (cells []suite.Cell) {
 		cells = append(cells, suite.Cell{
 			ID: fmt.Sprintf("tool%d-hazards", i+1), Title: name + ", hazards", Estimate: time.Duration(len(hazard.All)) * time.Second,
 			Measure: func(ctx context.Context) (any, error) {
-				results, err := b.drivers[i].(*commandDriver).tryHazards(ctx)
+				results, err := b.drivers[i].(*launchDriver).tryHazards(ctx)
 				return record{Tool: i, Hazards: results}, err
 			},
 		})
@@ -136,16 +137,16 @@ func (b *benchmark) cells() (cells []suite.Cell) {
 
 func (b *benchmark) build(ctx context.Context) error {
 	var identities []Identity
-	for _, d := range b.drivers {
+	for i, d := range b.drivers {
 		id, err := d.identify(ctx)
 		if err != nil {
 			return err
 		}
-		id.Driver, id.Version = b.config.driver(), b.run.Scrubber.Portable(id.Version)
+		id.Driver, id.Version = b.config.driver(i), b.run.Scrubber.Portable(id.Version)
 		b.run.Progress.Logf("build     %s: %s", id.Name, page.Printable(cmp.Or(id.Version, "no version")))
 		identities = append(identities, id)
 	}
-	b.run.Provenance.Programs = each(identities, Identity.program)
+	b.run.Provenance.Programs = slices.Concat(each(identities, Identity.programs)...)
 	return b.run.Save(identitiesKey, identities)
 }
 
@@ -157,4 +158,9 @@ func within(ctx context.Context, limit time.Duration) (context.Context, context.
 // oneSync bounds the only job whose deadline the user sets.
 func (c Config) oneSync(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, c.timeout(), fmt.Errorf("stopped after %v, the deadline of one sync (-timeout)", c.timeout()))
+}
+
+// oneStart bounds the start of a tool, or of its server.
+func (c Config) oneStart(ctx context.Context) (context.Context, context.CancelFunc) {
+	return within(ctx, min(c.timeout(), time.Minute))
 }

@@ -12,19 +12,19 @@ import (
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/page/html"
 	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 	"github.com/argonbench/argonbench/internal/sys/prompt"
 )
 
 // mirror is a stand-in for a tool: it copies the original to the shared folder
 // and that to the replica, and then runs a script in the vault that it synced.
-func mirror(name, then string) synctool.Definition {
+func mirror(name, then string) tool.Definition {
 	script := `if [ $1 = original ]; then from=$2 to=$3; else from=$3 to=$2; fi; rm -rf "$to"/*; cp -R "$from"/. "$to"; cd "$2"; ` + then
-	return synctool.Definition{Name: name, Version: []string{"echo", "1.0"}, Sync: []string{"sh", "-c", script, "sh", "{side}", "{vault}", "{hub}"}}
+	return tool.Definition{Name: name, Version: []string{"echo", "1.0"}, Sync: []string{"sh", "-c", script, "sh", "{side}", "{vault}", "{hub}"}}
 }
 
-func small(tools ...synctool.Definition) Config {
+func small(tools ...tool.Definition) Config {
 	return Config{Tools: tools, Profile: "small", Repeat: 1, TimeoutSeconds: 60, Remote: BuiltIn}
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -28,6 +28,8 @@ type toy struct {
 
 func (p *toy) Dir(side vault.Side) string { return filepath.Join(p.root, string(side)) }
 
+func (p *toy) Editor(side vault.Side) vault.Editor { return vault.Disk(p.Dir(side)) }
+
 func (p *toy) Stall(int64) (<-chan struct{}, func()) {
 	p.stall = make(chan struct{})
 	return p.stall, func() { p.stall = nil }
@@ -42,7 +44,7 @@ func (p *toy) Sync(ctx context.Context, side vault.Side) (int64, error) {
 			_ = os.WriteFile(dir+"/Notes/a.bin", []byte("half"), 0o644)
 		}
 		<-ctx.Done()
-		return 0, &synctool.Failure{Cause: context.Cause(ctx)}
+		return 0, &tool.Failure{Cause: context.Cause(ctx)}
 	}
 	local := files{}
 	eachFile(dir, func(name string) {
@@ -51,7 +53,7 @@ func (p *toy) Sync(ctx context.Context, side vault.Side) (int64, error) {
 	})
 	p.push(side, local)
 	if p.syncs > 2 && p.flaw == "gives up" {
-		return 0, &synctool.Failure{Cause: errors.New("exit status 1")}
+		return 0, &tool.Failure{Cause: errors.New("exit status 1")}
 	}
 	tree := vault.NewTree()
 	for name, content := range p.remote {

@@ -95,7 +95,7 @@ func noChange(s *scene) {
 func conflict(s *scene) {
 	for _, side := range vault.Sides {
 		line := "\nOnly the " + string(side) + " has this line."
-		s.ok(vault.Disk(s.pair.Dir(side)).Apply(s.ctx, vault.Op{Kind: vault.Append, Path: note, Text: line}))
+		s.apply(side, vault.Op{Kind: vault.Append, Path: note, Text: line})
 		s.versions = append(s.versions, version{"the " + string(side) + "'s version", []byte(line)})
 	}
 	delete(s.want.Files, note)

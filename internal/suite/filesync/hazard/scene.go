@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/suite/filesync/synctool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -19,8 +19,11 @@ const noteSize = 64 << 10
 // A Pair is two new, empty vaults that a tool syncs through an empty remote.
 type Pair interface {
 	Dir(vault.Side) string
+	// Editor edits a vault as a user of the tool would. Whole files are written
+	// on disk instead, as another program would write them.
+	Editor(vault.Side) vault.Editor
 	// Sync syncs one vault. It returns the bytes of content moved, or Uncounted.
-	// If the tool fails or is stopped, the error is a *synctool.Failure.
+	// If the tool fails or is stopped, the error is a *tool.Failure.
 	Sync(context.Context, vault.Side) (moved int64, err error)
 	// Stall holds downloads up after n more bytes, until resume is called. If
 	// it cannot, stalled is nil.
@@ -42,9 +45,9 @@ type scene struct {
 
 	moved     int64
 	uncounted bool
-	finding   Result            // the outcome, if nothing is lost and nothing fails
-	failure   *synctool.Failure // the tool's
-	err       error             // ours
+	finding   Result        // the outcome, if nothing is lost and nothing fails
+	failure   *tool.Failure // the tool's
+	err       error         // ours
 }
 
 // Try plays the hazard on a pair, which is of no use afterwards.
@@ -99,13 +102,19 @@ func (s *scene) writeNamed(names ...string) {
 	}
 }
 
+func (s *scene) apply(side vault.Side, op vault.Op) {
+	if !s.stopped() {
+		s.ok(s.pair.Editor(side).Apply(s.ctx, op))
+	}
+}
+
 func (s *scene) remove(side vault.Side, name string) {
-	s.ok(os.Remove(s.path(side, name)))
+	s.apply(side, vault.Op{Kind: vault.DeleteFile, Path: name})
 	delete(s.want.Files, name)
 }
 
 func (s *scene) rename(side vault.Side, from, to string) {
-	s.ok(os.Rename(s.path(side, from), s.path(side, to)))
+	s.apply(side, vault.Op{Kind: vault.MoveFile, Path: from, To: to})
 	s.want.Put(to, s.want.Files[from])
 	delete(s.want.Files, from)
 }

@@ -1,4 +1,4 @@
-package synctool
+package tool
 
 import (
 	"context"
@@ -107,7 +107,7 @@ func TestAProgramsPathStaysOutOfTheBundle(t *testing.T) {
 	}
 }
 
-func clientOf(t *testing.T, text string, log io.Writer) *Client {
+func clientOf(t *testing.T, text string, log io.Writer) *commandDevice {
 	t.Helper()
 	d, err := load(t, "version = ['true']\n"+text)
 	if err != nil {
@@ -117,7 +117,7 @@ func clientOf(t *testing.T, text string, log io.Writer) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Client{Tool: tool, Scratch: t.TempDir(), Log: log}
+	return &commandDevice{tool: tool, setup: Setup{Scratch: t.TempDir(), Log: log}}
 }
 
 func TestArgumentsStayTextAndSettingsStayOut(t *testing.T) {
@@ -125,15 +125,15 @@ func TestArgumentsStayTextAndSettingsStayOut(t *testing.T) {
 	t.Setenv("WANTED", "yes")
 	var out strings.Builder
 	c := clientOf(t, "first_sync = ['printf', '[%s]', '{vault}', '{{vault}}']\nsync = ['env']\npass_env = ['WANTED']\n[env]\nH = '{headers}'\nU = '{user}'", &out)
-	c.Vault = "a b; $(c) {state}"
-	c.Remote.Credentials = dav.Credentials{Headers: map[string]secret.String{"X-Key": secret.New("a,b")}}
+	c.setup.Vault = "a b; $(c) {state}"
+	c.setup.Remote.Credentials = dav.Credentials{Headers: map[string]secret.String{"X-Key": secret.New("a,b")}}
 	for range 2 {
-		if _, err := c.Sync(t.Context()); err != nil {
+		if _, err := c.Sync(t.Context(), Turn{}); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for text, want := range map[string]bool{
-		"[a b; $(c) {state}][{vault}]": true, "HOME=" + c.Scratch: true, "WANTED=yes": true, `H=X-Key,"a,b"`: true,
+		"[a b; $(c) {state}][{vault}]": true, "HOME=" + c.setup.Scratch: true, "WANTED=yes": true, `H=X-Key,"a,b"`: true,
 		"RCLONE_CHECKSUM": false, "\nU=": false,
 	} {
 		if strings.Contains(out.String(), text) != want {
@@ -143,20 +143,20 @@ func TestArgumentsStayTextAndSettingsStayOut(t *testing.T) {
 }
 
 func TestAFailureCarriesTheOutputAndAHangIsStopped(t *testing.T) {
-	_, err := clientOf(t, "sync = ['sh', '-c', 'echo disk full >&2; exit 3']", io.Discard).Sync(t.Context())
+	_, err := clientOf(t, "sync = ['sh', '-c', 'echo disk full >&2; exit 3']", io.Discard).Sync(t.Context(), Turn{})
 	if failure, ok := errors.AsType[*Failure](err); !ok || failure.Output != "disk full" || !strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := clientOf(t, "sync = ['sleep', '600']", io.Discard).Sync(ctx); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := clientOf(t, "sync = ['sleep', '600']", io.Discard).Sync(ctx, Turn{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAHubThatEndsIsReported(t *testing.T) {
 	c := clientOf(t, "sync = ['true', '{port}']\nhub = ['sh', '-c', 'echo no licence; exit 1']", io.Discard)
-	if _, _, err := c.Tool.StartHub(t.Context(), t.TempDir(), c.Scratch, io.Discard); err == nil || !strings.Contains(err.Error(), "no licence") {
+	if _, _, err := c.tool.StartHub(t.Context(), t.TempDir(), c.setup.Scratch, io.Discard); err == nil || !strings.Contains(err.Error(), "no licence") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-package synctool
+package tool
 
 import (
 	"bytes"
@@ -17,7 +17,8 @@ import (
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
-// A Tool is a definition whose programs have been found.
+// A Tool is a definition whose programs have been found. It is the Launcher of
+// every kind of tool but a plugin.
 type Tool struct {
 	Definition
 	programs map[string]string // absolute paths, by the word that names them
@@ -60,9 +61,24 @@ func (d Definition) locate(ctx context.Context, program string, logf func(string
 	return filepath.Abs(path)
 }
 
-// SHA256 returns the hash of the program that syncs.
-func (t *Tool) SHA256() (string, error) {
-	f, err := os.Open(t.programs[t.Sync[0]])
+// Describe implements Launcher.
+func (t *Tool) Describe(ctx context.Context, scratch string) (d Description, err error) {
+	if d.SHA256, err = HashFile(t.programs[t.Sync[0]]); err != nil {
+		return d, err
+	}
+	d.Version, _, err = t.runVersion(ctx, scratch)
+	return d, err
+}
+
+// Startup implements Launcher. It times the version command.
+func (t *Tool) Startup(ctx context.Context, setup Setup) (time.Duration, error) {
+	_, took, err := t.runVersion(ctx, setup.Scratch)
+	return took, err
+}
+
+// HashFile returns a file's SHA-256.
+func HashFile(name string) (string, error) {
+	f, err := os.Open(name)
 	if err != nil {
 		return "", err
 	}
@@ -72,9 +88,9 @@ func (t *Tool) SHA256() (string, error) {
 	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }
 
-// RunVersion runs the version command in the folder scratch. It returns the
+// runVersion runs the version command in the folder scratch. It returns the
 // first line printed, and how long the command took.
-func (t *Tool) RunVersion(ctx context.Context, scratch string) (string, time.Duration, error) {
+func (t *Tool) runVersion(ctx context.Context, scratch string) (string, time.Duration, error) {
 	cmd, err := t.command(t.Version, scratch, map[string]string{})
 	if err != nil {
 		return "", 0, err

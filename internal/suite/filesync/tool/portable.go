@@ -1,6 +1,7 @@
-package synctool
+package tool
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,7 +66,9 @@ func (d Definition) lostPath() (lost string) {
 
 func (d Definition) sameCommands(other Definition) bool {
 	commands := func(d Definition) string {
-		return fmt.Sprintf("%q", []any{d.Name, d.Version, d.FirstSync, d.Sync, d.Hub, d.AlsoNamed, d.Env})
+		d.PassEnv, d.Deviations = nil, nil
+		text, _ := json.Marshal(d) // as a bundle holds it
+		return string(text)
 	}
 	return commands(d) == commands(other)
 }

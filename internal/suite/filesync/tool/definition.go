@@ -1,5 +1,5 @@
-// Package synctool runs command-line sync tools from small TOML definitions.
-package synctool
+// Package tool reads the small TOML definitions of sync tools, and runs them.
+package tool
 
 import (
 	"cmp"
@@ -26,17 +26,25 @@ var shipped embed.FS
 // program first, and no shell reads them.
 type Definition struct {
 	Name       string            `json:"name" toml:"name"`
-	Version    []string          `json:"version" toml:"version"`
+	Version    []string          `json:"version,omitempty" toml:"version"`
 	FirstSync  []string          `json:"first_sync,omitempty" toml:"first_sync"`
-	Sync       []string          `json:"sync" toml:"sync"`
+	Sync       []string          `json:"sync,omitempty" toml:"sync"`
 	Hub        []string          `json:"hub,omitempty" toml:"hub"`
 	AlsoNamed  []string          `json:"also_named,omitempty" toml:"also_named"`
 	Env        map[string]string `json:"env,omitempty" toml:"env"`
 	PassEnv    []string          `json:"pass_env,omitempty" toml:"pass_env"`
 	Deviations []string          `json:"deviations,omitempty" toml:"deviations"`
+
+	// Plugin is the folder of an Obsidian plugin, which takes the place of the
+	// commands above. Command or Script says how it syncs; with neither, a
+	// shipped recipe does.
+	Plugin   string         `json:"plugin,omitempty" toml:"plugin"`
+	Command  string         `json:"command,omitempty" toml:"command"`
+	Script   string         `json:"script,omitempty" toml:"script"`
+	Settings map[string]any `json:"settings,omitempty" toml:"settings"` // its data.json
 }
 
-const keys = "name, version, first_sync, sync, hub, also_named, env, pass_env and deviations"
+const keys = "name, version, first_sync, sync, hub, also_named, env, pass_env and deviations; for a plugin, plugin, command, script and settings"
 
 // Shipped lists the names of the definitions that come with argonbench.
 func Shipped() []string {
@@ -48,18 +56,20 @@ func Shipped() []string {
 	return files
 }
 
-// Load returns the shipped definition of that name, or else the one in that file.
+// Load returns the shipped definition of that name, or else the one in that
+// file, or that of the plugin in that folder.
 func Load(name string) (Definition, error) {
-	if f, err := shipped.Open("shipped/" + strings.ToLower(name) + ".toml"); err == nil {
-		defer f.Close()
-		return parse(f, strings.ToLower(name))
+	if text, err := shipped.ReadFile("shipped/" + strings.ToLower(name) + ".toml"); err == nil {
+		return parse(text, strings.ToLower(name))
 	}
-	f, err := os.Open(name)
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return loadPlugin(name)
+	}
+	text, err := readText(os.Open(name))
 	if err != nil {
 		return Definition{}, err
 	}
-	defer f.Close()
-	d, err := parse(f, stem(name))
+	d, err := parse(text, stem(name))
 	if err != nil {
 		return Definition{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -67,16 +77,22 @@ func Load(name string) (Definition, error) {
 	return d.anchor(dir), err
 }
 
+// readText reads and closes a file that a person may have saved with a byte order mark.
+func readText(f *os.File, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxDefinitionSize+1))
+	if len(text) > maxDefinitionSize {
+		return nil, fmt.Errorf("%s is over %d KiB, too large for a tool definition", f.Name(), maxDefinitionSize>>10)
+	}
+	return text, err
+}
+
 func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
 
-func parse(r io.Reader, name string) (Definition, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxDefinitionSize+1))
-	if err != nil {
-		return Definition{}, err
-	}
-	if len(text) > maxDefinitionSize {
-		return Definition{}, fmt.Errorf("it is over %d KiB, too large for a tool definition", maxDefinitionSize>>10)
-	}
+func parse(text []byte, name string) (Definition, error) {
 	var d Definition
 	meta, err := toml.Decode(string(text), &d)
 	if err != nil && strings.Contains(err.Error(), "destination has type slice") {
@@ -84,8 +100,10 @@ func parse(r io.Reader, name string) (Definition, error) {
 	} else if err != nil {
 		return d, err
 	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return d, fmt.Errorf("unknown key %q: the keys are %s", unknown[0].String(), keys)
+	for _, key := range meta.Undecoded() {
+		if !strings.EqualFold(key[0], "settings") {
+			return d, fmt.Errorf("unknown key %q: the keys are %s", key.String(), keys)
+		}
 	}
 	d.Name = cmp.Or(strings.TrimSpace(d.Name), name)
 	return d, d.Check()
@@ -94,6 +112,11 @@ func parse(r io.Reader, name string) (Definition, error) {
 // anchor makes ./x and ../x in commands mean a file beside the definition, in
 // dir, wherever the tool is run from.
 func (d Definition) anchor(dir string) Definition {
+	for _, file := range []*string{&d.Plugin, &d.Script} {
+		if *file != "" && !filepath.IsAbs(*file) {
+			*file = filepath.Join(dir, *file)
+		}
+	}
 	return d.rewrite(func(word string) string {
 		if strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") {
 			return dir + "/" + strings.TrimPrefix(word, "./")
@@ -102,7 +125,7 @@ func (d Definition) anchor(dir string) Definition {
 	})
 }
 
-// rewrite returns a copy with every argument and variable's value changed.
+// rewrite returns a copy with every argument, path and variable's value changed.
 func (d Definition) rewrite(change func(string) string) Definition {
 	for _, command := range []*[]string{&d.Version, &d.FirstSync, &d.Sync, &d.Hub, &d.AlsoNamed} {
 		*command = slices.Clone(*command)
@@ -114,7 +137,7 @@ func (d Definition) rewrite(change func(string) string) Definition {
 	for name, value := range d.Env {
 		env[name] = change(value)
 	}
-	d.Env = env
+	d.Env, d.Plugin, d.Script = env, change(d.Plugin), change(d.Script)
 	return d
 }
 
@@ -133,7 +156,7 @@ func (d Definition) Backend() Backend {
 	switch {
 	case len(d.Hub) > 0:
 		return Hub
-	case d.uses("remote"):
+	case d.Plugin != "" || d.uses("remote"):
 		return WebDAV
 	default:
 		return Folder

@@ -1,4 +1,4 @@
-package synctool
+package tool
 
 import (
 	"cmp"
@@ -33,6 +33,10 @@ func (d Definition) Check() error {
 	switch {
 	case !plainName.MatchString(d.Name):
 		return fmt.Errorf("name: %q must be at most 60 letters, digits, spaces and ._+()-", d.Name)
+	case d.Plugin != "":
+		return d.checkPlugin()
+	case d.Command+d.Script != "" || d.Settings != nil:
+		return errors.New("plugin is missing: command, script and settings are those of the plugin in that folder")
 	case len(d.Sync) == 0:
 		return errors.New(`sync is missing: give the command that syncs one vault, such as ["mytool", "{vault}", "{remote}"]`)
 	case len(d.Version) == 0:
@@ -74,15 +78,19 @@ func checkText(key, text string, allowed []string) error {
 
 func (d Definition) checkEnv() error {
 	for _, name := range slices.Sorted(maps.Keys(d.Env)) {
-		value := d.Env[name]
-		if secretName.MatchString(name) && value != "" && !placeholder.MatchString(value) {
-			return fmt.Errorf("env.%s looks like a secret, and the definition is copied into the bundle: export it, and write pass_env = [%[1]q]", name)
-		}
-		if err := checkText("env."+name, value, inEnv); err != nil {
+		if err := checkValue("env", name, d.Env[name]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkValue checks an entry of the table env or settings.
+func checkValue(table, name, value string) error {
+	if secretName.MatchString(name) && value != "" && !placeholder.MatchString(value) {
+		return fmt.Errorf("%s.%s looks like a secret, and the definition is copied into the bundle: export it, and write pass_env = [%[2]q]", table, name)
+	}
+	return checkText(table+"."+name, value, inEnv)
 }
 
 func (d Definition) checkWiring() error {
