@@ -49,6 +49,15 @@ type Fixture struct {
 // Unfinished reports whether dir holds a run that has begun and has not been sealed.
 func Unfinished(dir string) bool { return exists(filepath.Join(dir, WorkDir, journalFile)) }
 
+// ReadPlan decodes the plan of the unfinished run in dir, which may be live.
+func ReadPlan(dir string, plan any) error {
+	r := &Run{dir: dir}
+	if err := r.loadJournal(); err != nil {
+		return err
+	}
+	return json.Unmarshal(r.Plan(), plan)
+}
+
 func (r *Run) loadJournal() error {
 	found, err := r.Load("journal", &r.journal)
 	switch {

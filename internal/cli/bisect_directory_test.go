@@ -27,11 +27,11 @@ func killedSearch(t *testing.T) (dir, mongoDir string) {
 		}
 		return run
 	}
-	search := create(filepath.Join(t.TempDir(), "search"), bisectName)
-	step := suite.Run{Run: create(search.Path(stepsDir, "b"), compare.Kind.Name)}
+	search := create(filepath.Join(t.TempDir(), "search"), "bisect")
+	step := suite.Run{Run: create(search.Path("steps", "b"), compare.Kind.Name)}
 	if err := errors.Join(
 		step.Enter(pipeline.Fixture{Kind: suite.SourceKind, Name: "left", Place: mongodb.PrivateID}),
-		os.Mkdir(step.MongoDir(), 0o755), os.Mkdir(search.Path(stepsDir, "a"), 0o755), step.Close(), search.Close(),
+		os.Mkdir(step.MongoDir(), 0o755), os.Mkdir(search.Path("steps", "a"), 0o755), step.Close(), search.Close(),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func TestCleanSweepsASearchsSteps(t *testing.T) {
 func TestASearchIsNotTakenForARun(t *testing.T) {
 	killed, _ := killedSearch(t)
 	finished := t.TempDir()
-	if err := os.WriteFile(filepath.Join(finished, bisectFile), []byte("{}"), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(finished, "bisect.json"), []byte("{}"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	for _, dir := range []string{killed, finished} {

@@ -12,6 +12,8 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle/publish"
 	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/runner"
+	"github.com/argonbench/argonbench/internal/study"
 )
 
 func bundleCommands() []command {
@@ -58,10 +60,10 @@ func declareVerify(flags *flag.FlagSet) action {
 		if expect.Checkout, err = engine.given(); err != nil {
 			return err
 		}
-		if err := refuseSearch(args[0]); err != nil {
+		if err := study.Refuse(args[0]); err != nil {
 			return err
 		}
-		findings := verify.Bundle(ctx, args[0], kinds)
+		findings := verify.Bundle(ctx, args[0], runner.Kinds)
 		findings.Expect(ctx, expect)
 		a.printLines("ok", findings.Held)
 		a.printLines("not checked", findings.Unchecked)
@@ -77,10 +79,10 @@ func declareVerify(flags *flag.FlagSet) action {
 
 // verified checks a bundle that a command is about to use.
 func verified(ctx context.Context, dir string) (*verify.Findings, error) {
-	if err := refuseSearch(dir); err != nil {
+	if err := study.Refuse(dir); err != nil {
 		return nil, err
 	}
-	findings := verify.Bundle(ctx, dir, kinds)
+	findings := verify.Bundle(ctx, dir, runner.Kinds)
 	return findings, findings.Err()
 }
 
@@ -99,14 +101,14 @@ func declarePublish(flags *flag.FlagSet) action {
 	return func(ctx context.Context, a *app, args []string) error {
 		source, absErr := filepath.Abs(args[0])
 		findings, err := verified(ctx, args[0])
-		if err := cmp.Or(absErr, err, checkOutside(source, publish.Dir)); err != nil {
+		if err := cmp.Or(absErr, err, runner.CheckOutside(source, publish.Dir)); err != nil {
 			return err
 		}
 		target := filepath.Join(publish.Dir, filepath.Base(source))
 		if err := publish.Copy(ctx, source, target, findings.Omitted, *withoutSources); err != nil {
 			return err
 		}
-		if err := publish.WriteIndex(publish.Dir, kinds); err != nil {
+		if err := publish.WriteIndex(publish.Dir, runner.Kinds); err != nil {
 			return fmt.Errorf("%s is published, but the index is not up to date: %w", target, err)
 		}
 		fmt.Fprintf(a.stdout, "Verified, published and indexed:\n%s\n", target)

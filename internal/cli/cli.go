@@ -1,5 +1,5 @@
-// Package cli is the command line: the options, presets and wiring that the
-// installed command and the Mage targets share.
+// Package cli is the command line that the installed command and the Mage targets
+// share: flags, help and exit codes. The work is done by the packages that it calls.
 package cli
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	_ "github.com/argonbench/argonbench" // embeds the suite's source
 	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/runner"
 	"github.com/argonbench/argonbench/internal/sys/progress"
 	"github.com/argonbench/argonbench/internal/sys/secret"
 )
@@ -36,6 +37,7 @@ type app struct {
 	stdout, stderr io.Writer
 	progress       *progress.Display
 	scrubber       *secret.Scrubber
+	runner         *runner.Runner
 }
 
 // An exitError ends a command with a code other than 1.
@@ -46,11 +48,15 @@ type exitError struct {
 
 func (e exitError) Error() string { return e.message }
 
-func usagef(format string, args ...any) error { return exitError{2, fmt.Sprintf(format, args...)} }
+func usagef(format string, args ...any) error { return runner.Usagef(format, args...) }
 
 // Run runs a command line, and returns its exit code.
 func Run(ctx context.Context, argv []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{argv, stdin, stdout, stderr, progress.New(stderr), new(secret.Scrubber)}
+	r := &runner.Runner{
+		Args: argv, Stdin: stdin, Stdout: stdout, Stderr: stderr,
+		Progress: progress.New(stderr), Scrubber: new(secret.Scrubber),
+	}
+	a := &app{argv, stdin, stdout, stderr, r.Progress, r.Scrubber, r}
 	mongodb.HideSecrets(a.scrubber, mongodb.EnvironmentURI())
 	err := a.dispatch(ctx)
 	a.progress.Close()
@@ -60,11 +66,21 @@ func Run(ctx context.Context, argv []string, stdin io.Reader, stdout, stderr io.
 	if message := a.scrubber.Redact(err.Error()); message != "" {
 		fmt.Fprintln(stderr, "argonbench:", message)
 	}
-	exit := exitError{code: 1}
-	if !errors.As(context.Cause(ctx), &exit) {
-		errors.As(err, &exit)
+	return exitCode(ctx, err)
+}
+
+func exitCode(ctx context.Context, err error) int {
+	if child, ok := errors.AsType[runner.HandedOver](err); ok {
+		return child.Code
 	}
-	return exit.code
+	// An interruption comes first, since err is then only its symptom.
+	if exit, ok := errors.AsType[exitError](errors.Join(context.Cause(ctx), err)); ok {
+		return exit.code
+	}
+	if _, ok := errors.AsType[runner.UsageError](err); ok {
+		return 2
+	}
+	return 1
 }
 
 func (a *app) dispatch(ctx context.Context) error {

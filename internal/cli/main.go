@@ -6,11 +6,11 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/argonbench/argonbench/internal/runner"
 )
 
 const (
-	// handedOverVariable is set for a rebuilt suite by the argonbench that runs it.
-	handedOverVariable = "ARGONBENCH_HANDED_OVER"
 	// One Ctrl-C can arrive several times, passed on by each process above us.
 	echoWindow       = 2 * time.Second
 	parentCheckEvery = 100 * time.Millisecond
@@ -18,7 +18,7 @@ const (
 
 // Main runs a command line as this process, and returns its exit code.
 func Main(argv []string) int {
-	if os.Getenv(handedOverVariable) != "" {
+	if runner.IsRebuilt() {
 		return runProcess(argv, parentDied())
 	}
 	// Not otherwise: a day-long run under nohup must outlive the shell that started it.

@@ -1,146 +1,147 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
-	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/bundle/render"
-	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/runner"
+	"github.com/argonbench/argonbench/internal/study"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/sys/host"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
 // lastStage is where a whole run stops.
-const lastStage = "archive"
+const lastStage = runner.LastStage
 
 // runOrResume runs the chain up to a stage and prints the summary: for the run
 // that -resume names, or else for a new one of the plan that makePlan returns.
 func (a *app) runOrResume(ctx context.Context, flags *runFlags, until string, makePlan func() (suite.Plan, error)) error {
-	dir := flags.resume.value
-	if dir != "" {
-		if handedOver, err := a.resume(ctx, flags, until); err != nil || handedOver {
-			return err
-		}
-		return a.summarize(dir)
-	}
-	plan, err := makePlan()
+	dir, err := flags.dir()
 	if err != nil {
 		return err
 	}
-	if dir = flags.results.value; dir == "" {
-		dir = defaultResults()
+	if flags.resume.value != "" {
+		if err = study.Refuse(dir); err == nil {
+			err = a.runner.Resume(ctx, dir, until, flags.checkSame)
+		}
+	} else {
+		var plan suite.Plan
+		if plan, err = makePlan(); err == nil {
+			err = a.runner.Start(ctx, plan, dir, until)
+		}
 	}
-	if err := a.start(ctx, plan, dir, until); err != nil {
+	if err != nil {
 		return err
 	}
 	return a.summarize(dir)
 }
 
-func defaultResults() string {
-	for at := time.Now().UTC(); ; at = at.Add(time.Second) {
-		dir := filepath.Join("results", at.Format("20060102T150405Z"))
-		if _, err := os.Lstat(dir); err != nil {
-			return dir
-		}
-	}
+// A conclusion is the result of a study.
+type conclusion interface {
+	Whole() bool
+	Document() page.Document
+	ExitCode() int
 }
 
-// start runs a plan in a new directory, up to a stage.
-func (a *app) start(ctx context.Context, plan suite.Plan, dir, until string) error {
-	run, s, err := a.openSuite(plan)
-	if err != nil {
-		return usagef("%v", err)
-	}
-	if err := host.CheckRoom(ctx, dir, s.Needs.Disk, s.Needs.Memory); err != nil {
-		return fmt.Errorf("%w: make it smaller, or use a larger machine", err)
-	}
-	recorded, err := json.Marshal(plan)
+// studyOrResume is runOrResume for a study, whose result it decodes into result.
+func (a *app) studyOrResume(ctx context.Context, flags *runFlags, kind study.Kind, result conclusion, makePlan func() (suite.Plan, error)) error {
+	dir, err := flags.dir()
 	if err != nil {
 		return err
 	}
-	if run.Run, err = pipeline.Create(dir, recorded); err != nil {
-		return err
-	}
-	return a.execute(ctx, run, s, until)
-}
-
-func (a *app) openSuite(plan suite.Plan) (*suite.Run, suite.Suite, error) {
-	i := slices.IndexFunc(kinds, func(k suite.Kind) bool { return k.Name == plan.Suite })
-	if i < 0 {
-		return nil, suite.Suite{}, fmt.Errorf("unknown suite %q", plan.Suite)
-	}
-	run := &suite.Run{Plan: plan, Progress: a.progress, Scrubber: a.scrubber, Stdin: a.stdin, Stderr: a.stderr}
-	s, err := kinds[i].Open(run)
-	return run, s, err
-}
-
-// execute runs the chain and closes the run. A run that fails leaves no fixture behind.
-func (a *app) execute(ctx context.Context, run *suite.Run, s suite.Suite, until string) error {
-	if err := suite.CheckNotFailed(run.Path()); err != nil {
-		return errors.Join(err, run.Close())
-	}
-	a.scrubber.Label(run.Path(), "<results>")
-	if home, err := os.UserHomeDir(); err == nil {
-		a.scrubber.Label(home+"/", "<home>/")
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("the deadline of %s (-timeout) has passed", s.Timeout))
-	defer cancel()
-	stages := chain(run, s)
-	err := run.Execute(ctx, stages[:1+slices.IndexFunc(stages, func(s pipeline.Stage) bool { return s.Name == until })])
-	if err == nil {
-		return run.Close()
-	}
-	// With no deployment in hand, as when a resume refused one, nothing of this run was touched.
-	if run.Mongo != nil || s.Members == 0 {
-		if sweepErr := run.Sweep(ctx, s); sweepErr != nil {
-			err = fmt.Errorf("%w\nSome fixtures remain (%w). Remove them with: argonbench clean %s", err, sweepErr, shown(run.Path()))
+	if flags.resume.value != "" {
+		err = kind.Resume(ctx, a.runner, dir, flags.checkSame)
+	} else {
+		var plan suite.Plan
+		if plan, err = makePlan(); err == nil {
+			err = kind.Start(ctx, a.runner, plan, dir)
 		}
 	}
-	if pipeline.Unfinished(run.Path()) && suite.CheckNotFailed(run.Path()) == nil {
-		err = fmt.Errorf("%w\nLogs and finished work are kept. To go on: argonbench run -resume %s", err, shown(run.Path()))
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, run.Close())
+	if err := kind.ReadResult(dir, result); err != nil {
+		return err
+	}
+	return a.conclude(result.Document(), dir, result.ExitCode())
 }
 
-// summarize prints a report's lead, if there is one yet, and last the directory.
+// dir returns the directory that -resume or -results names, or else a new one.
+func (f *runFlags) dir() (string, error) {
+	switch {
+	case f.resume.value == "":
+		return newDir(f.results), nil
+	case f.results.value != "" && f.results.value != f.resume.value:
+		return "", usagef("-resume continues a run where it is, so it takes no other -results")
+	}
+	return f.resume.value, nil
+}
+
+func newDir(results *localValue) string { return cmp.Or(results.value, runner.DefaultDir()) }
+
+// checkSame allows the first command line to be repeated with -resume, and no other.
+func (f *runFlags) checkSame(plan suite.Plan) (err error) {
+	for _, kind := range runner.Kinds {
+		if f.all.Name() == kind.Name && kind.Name != plan.Suite {
+			return usagef("that is a run of the %s suite, not of %s", plan.Suite, kind.Name)
+		}
+	}
+	f.all.Visit(func(given *flag.Flag) {
+		recorded := plan.Flags[given.Name]
+		if given.Name != "resume" && given.Name != "results" && given.Value.String() != recorded {
+			err = usagef("-resume goes on with the recorded options, and -%s was %q, not %q", given.Name, recorded, given.Value)
+		}
+	})
+	return err
+}
+
+// summarize prints a run's conclusion, if it has one yet.
 func (a *app) summarize(dir string) error {
-	result, err := readResult(dir)
+	result, err := runner.ReadResult(dir)
 	if errors.Is(err, os.ErrNotExist) {
 		fmt.Fprintf(a.stdout, "Stopped as asked. Continue with -resume:\n%s\n", shown(dir))
 		return nil
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stdout, "\n%s%s\n", page.Text(render.Document(result).Lead), shown(dir))
-	if code := result.Outline().ExitCode; code != 0 {
+	return a.conclude(render.Document(result), dir, result.Outline().ExitCode)
+}
+
+// conclude prints a report's lead, and last the directory, for a script to read.
+func (a *app) conclude(report page.Document, dir string, code int) error {
+	fmt.Fprintf(a.stdout, "\n%s%s\n", page.Text(report.Lead), shown(dir))
+	if code != 0 {
 		return exitError{code: code}
 	}
 	return nil
 }
 
-// readResult reads the raw.json of a run that argonbench has just written or verified.
-func readResult(dir string) (suite.Result, error) {
-	raw, err := bundle.ReadFile(dir, bundle.RawFile)
-	if err != nil {
-		return nil, err
+func clean(ctx context.Context, a *app, args []string) (err error) {
+	dir := args[0]
+	switch isStudy := study.In(dir) != ""; {
+	case runner.Sealed(dir) || isStudy && !pipeline.Unfinished(dir):
+		fmt.Fprintln(a.stdout, "The run finished, and left nothing behind.")
+		return nil
+	case isStudy:
+		err = study.Clean(ctx, a.runner, dir)
+	default:
+		err = a.runner.Clean(ctx, dir)
 	}
-	return verify.Decode(raw, kinds)
+	if err != nil {
+		return err
+	}
+	kept := "Finished work is kept, for -resume"
+	if suite.CheckNotFailed(dir) != nil {
+		kept = "The evidence of the failed check is kept"
+	}
+	fmt.Fprintf(a.stdout, "The ledger is empty. %s:\n%s\n", kept, shown(dir))
+	return nil
 }
 
-// shown makes a path below the working directory relative.
-func shown(path string) string {
-	if cwd, err := os.Getwd(); err == nil {
-		return strings.TrimPrefix(path, cwd+"/")
-	}
-	return path
-}
+var shown = runner.Shown

@@ -1,8 +1,6 @@
-package cli
+package runner
 
 import (
-	"slices"
-
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
 	"github.com/argonbench/argonbench/internal/suite/filesync"
@@ -18,13 +16,16 @@ import (
 	"github.com/argonbench/argonbench/stages/seed"
 )
 
-// kinds lists the suites. The first also reads Argon's own bundles.
-var kinds = []suite.Kind{
+// Kinds lists the suites. The first also reads the bundles of Argon's own runner.
+var Kinds = []suite.Kind{
 	workflow.Kind,
 	compare.Kind,
 	recovery.Kind,
 	filesync.Kind,
 }
+
+// LastStage is where a whole run stops.
+const LastStage = "archive"
 
 func chain(run *suite.Run, s suite.Suite) []pipeline.Stage {
 	return []pipeline.Stage{
@@ -36,23 +37,4 @@ func chain(run *suite.Run, s suite.Suite) []pipeline.Stage {
 		report.Stage(run, s),
 		archive.Stage(run),
 	}
-}
-
-// commands lists every command, in the order of help.
-func commands() []command {
-	return slices.Concat(
-		workflowCommands(),
-
-		[]command{recoveryCommand()},
-
-		syncCommands(),
-
-		[]command{compareCommand(), bisectCommand()},
-
-		bundleCommands(),
-
-		stageCommands(),
-
-		[]command{versionCommand()},
-	)
 }

@@ -1,0 +1,22 @@
+package cli
+
+import "slices"
+
+// commands lists every command, in the order of help.
+func commands() []command {
+	return slices.Concat(
+		workflowCommands(),
+
+		[]command{recoveryCommand()},
+
+		syncCommands(),
+
+		[]command{compareCommand(), bisectCommand()},
+
+		bundleCommands(),
+
+		stageCommands(),
+
+		[]command{versionCommand()},
+	)
+}

@@ -1,0 +1,68 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/bundle/verify"
+	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/suite"
+)
+
+// Resume continues the run in dir, and stops after the stage named until. accept
+// sees the recorded plan first, and may refuse it. If another version of argonbench
+// began the run, that version does the work, and Resume returns HandedOver.
+func (r *Runner) Resume(ctx context.Context, dir, until string, accept func(suite.Plan) error) error {
+	if Sealed(dir) {
+		r.Progress.Logf("the run had already finished")
+		return verify.Bundle(ctx, dir, Kinds).Err()
+	}
+	directory, plan, err := Open(dir)
+	if err != nil {
+		return err
+	}
+	defer directory.Close()
+	if err := accept(plan); err != nil {
+		return err
+	}
+	var provenance bundle.Provenance
+	if directory.Finished("freeze") {
+		if err := bundle.ReadJSON(dir, bundle.ProvenanceFile, &provenance); err != nil {
+			return err
+		}
+		if err := r.HandOverIfOther(ctx, dir, provenance, directory.Close); err != nil {
+			return err
+		}
+	}
+	run, s, err := r.openSuite(plan)
+	if err != nil {
+		return err
+	}
+	run.Run, run.Provenance = directory, provenance
+	if run.Finished("build") && !run.Finished("measure") {
+		if err := checkAdapters(run); err != nil {
+			return err
+		}
+	}
+	return r.execute(ctx, run, s, until)
+}
+
+// checkAdapters makes sure that the remaining cells measure the recorded binary.
+func checkAdapters(run *suite.Run) error {
+	for _, side := range run.Provenance.Sides() {
+		path := run.Adapter(side)
+		binary, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if _, build := run.Provenance.Of(side); build == nil || frozen.SHA256(binary) != build.BinarySHA256 {
+			return fmt.Errorf("%s is not the binary that the run built, so it cannot go on", path)
+		}
+		if err := os.Chmod(path, 0o755); err != nil { // an uploaded artifact loses its modes
+			return err
+		}
+	}
+	return nil
+}

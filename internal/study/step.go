@@ -1,0 +1,105 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/runner"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/compare"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+// A Step is one comparison of two commits of the study's checkout.
+type Step struct {
+	// Base and Commit are full hashes. A study tests each Commit once.
+	Base, Commit string
+	Config       compare.Config
+}
+
+// Folder returns the step's run directory, relative to the study's.
+func (step Step) Folder() string { return path.Join(stepsDir, fmt.Sprintf("%.12s", step.Commit)) }
+
+// Build builds both sides of a step, and measures nothing.
+func (s *Study) Build(ctx context.Context, step Step) error { return s.advance(ctx, step, "build") }
+
+// Measure finishes a step, from wherever it had got to. The error holds suite.ErrNoBuild
+// only if the fault is the commit's: the base still builds, and the commit failed twice.
+func (s *Study) Measure(ctx context.Context, step Step) (*compare.Result, error) {
+	err := s.advance(ctx, step, runner.LastStage)
+	if errors.Is(err, suite.ErrNoBuild) {
+		control := Step{step.Base, step.Base, step.Config}
+		if err := s.start(ctx, control, s.Work("control"), "build"); err != nil {
+			return nil, errors.New("the base commit no longer builds, so the fault is this machine's " +
+				"and not the tested commit's: " + err.Error())
+		}
+		err = s.advance(ctx, step, runner.LastStage)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := runner.ReadResult(s.Path(step.Folder()))
+	if comparison, ok := result.(*compare.Result); ok || err != nil {
+		return comparison, err
+	}
+	return nil, fmt.Errorf("%s is not a comparison", step.Folder())
+}
+
+// advance starts or resumes a step, and stops after the stage named until.
+func (s *Study) advance(ctx context.Context, step Step, until string) (err error) {
+	dir := s.Path(step.Folder())
+	if runner.Sealed(dir) || pipeline.Unfinished(dir) {
+		err = s.Runner.Resume(ctx, dir, until, func(suite.Plan) error { return nil })
+	} else {
+		err = s.start(ctx, step, dir, until)
+	}
+	if errors.Is(err, suite.ErrNoBuild) {
+		return errors.Join(err, os.RemoveAll(dir)) // nothing was measured, and no fixture made
+	}
+	return err
+}
+
+func (s *Study) start(ctx context.Context, step Step, dir, until string) error {
+	config, err := json.Marshal(step.Config)
+	// A kill can leave a directory that has no journal yet.
+	if err := cmp.Or(err, os.RemoveAll(dir)); err != nil {
+		return err
+	}
+	checkout := s.Plan.Engines[bundle.Subject].Path
+	return s.Runner.Start(ctx, suite.Plan{
+		Suite: compare.Kind.Name, Config: config, Local: s.Plan.Local, Command: s.command(step),
+		Engines: map[bundle.Side]suite.Checkout{
+			bundle.Subject: {Path: checkout, Ref: step.Commit},
+			bundle.Base:    {Path: checkout, Ref: step.Base},
+		},
+	}, dir, until)
+}
+
+// ownFlags are the flags of studies that compare does not have.
+var ownFlags = []string{"-good", "-bad", "-metric", "-skip"}
+
+// command returns the compare command that would run the step alone.
+func (s *Study) command(step Step) []string {
+	var metrics []string
+	for _, pair := range step.Config.Gate {
+		metrics = append(metrics, pair.Metric)
+	}
+	command := []string{
+		"argonbench", compare.Kind.Name,
+		"-base=" + step.Base, "-ref=" + step.Commit, "-gate=" + strings.Join(metrics, ","),
+	}
+	for _, word := range s.Plan.Command[2:] {
+		if name, _, _ := strings.Cut(word, "="); !slices.Contains(ownFlags, name) {
+			command = append(command, word)
+		}
+	}
+	return command
+}

@@ -1,0 +1,120 @@
+// Package study runs several comparisons that together answer one question.
+//
+// A study's directory is a run directory with a folder under steps/ for each comparison,
+// which is a whole run of its own. A study decides each step from the results of the
+// earlier ones alone, so to resume it is to replay it: finished steps cost nothing.
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/page/html"
+	"github.com/argonbench/argonbench/internal/runner"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+	"github.com/argonbench/argonbench/pipeline"
+)
+
+// A Kind is one kind of study.
+type Kind struct {
+	// Name is that of its command, and is listed in Names. Its conclusion is kept as NAME.json.
+	Name string
+	// Stages reads s.Plan.Config, and returns the work. The last stage calls s.Conclude.
+	Stages func(s *Study) ([]pipeline.Stage, error)
+}
+
+// A Study is an open study directory.
+type Study struct {
+	*pipeline.Run
+	// Plan is what was asked. Its Subject engine is the checkout that all steps read.
+	Plan   suite.Plan
+	Runner *runner.Runner
+}
+
+// Start runs a study in a new directory.
+func (k Kind) Start(ctx context.Context, r *runner.Runner, plan suite.Plan, dir string) error {
+	directory, err := runner.Create(dir, plan)
+	if err != nil {
+		return err
+	}
+	defer directory.Close()
+	return k.execute(ctx, &Study{directory, plan, r})
+}
+
+// Resume continues the study in dir, as runner.Runner.Resume does a run.
+func (k Kind) Resume(ctx context.Context, r *runner.Runner, dir string, accept func(suite.Plan) error) error {
+	if concluded(dir, k.Name) {
+		r.Progress.Logf("the search had already finished")
+		return nil
+	}
+	directory, plan, err := runner.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer directory.Close()
+	if plan.Suite != k.Name {
+		return cmp.Or(Refuse(dir), runner.Usagef(
+			"that is a run of the %s suite, not a search: continue it with run -resume", plan.Suite))
+	}
+	if err := accept(plan); err != nil {
+		return err
+	}
+	s := &Study{directory, plan, r}
+	if err := s.handOverIfOther(ctx); err != nil {
+		return err
+	}
+	return k.execute(ctx, s)
+}
+
+// handOverIfOther leaves the study to the version of argonbench that began it.
+func (s *Study) handOverIfOther(ctx context.Context) error {
+	steps, err := stepDirs(s.Path())
+	for _, dir := range steps {
+		var began bundle.Provenance
+		if bundle.ReadJSON(dir, bundle.ProvenanceFile, &began) == nil {
+			return s.Runner.HandOverIfOther(ctx, dir, began, s.Close)
+		}
+	}
+	return err
+}
+
+func (k Kind) execute(ctx context.Context, s *Study) error {
+	stages, err := k.Stages(s)
+	if err != nil {
+		return err
+	}
+	if err = s.Execute(ctx, stages); err != nil && pipeline.Unfinished(s.Path()) {
+		err = fmt.Errorf("%w\nFinished steps are kept. To go on with the whole search: argonbench %s -resume %s",
+			err, k.Name, runner.Shown(s.Path()))
+	}
+	return err
+}
+
+// Conclude writes the report and the result, and seals the directory.
+func (s *Study) Conclude(document page.Document, result any) error {
+	web, err := html.Render(document)
+	if err != nil {
+		return err
+	}
+	return s.Seal(func() error {
+		return cmp.Or(
+			atomicfile.Write(s.Path(bundle.MarkdownFile), document.Markdown()),
+			atomicfile.Write(s.Path(bundle.HTMLFile), web),
+			atomicfile.WriteJSON(s.Path(resultFile(s.Plan.Suite)), result))
+	})
+}
+
+// ReadResult decodes what Conclude wrote in dir.
+func (k Kind) ReadResult(dir string, result interface{ Whole() bool }) error {
+	if err := bundle.ReadJSON(dir, resultFile(k.Name), result); err != nil {
+		return err
+	}
+	if !result.Whole() {
+		return fmt.Errorf("%s/%s is damaged: it does not hold a finished search", runner.Shown(dir), resultFile(k.Name))
+	}
+	return nil
+}
