@@ -56,6 +56,12 @@ func (p *Process) Checkout(ctx context.Context, parent, name string) (string, er
 	return reply.Branch, err
 }
 
+// TimedCheckout is a Checkout with its time, if the adapter has protocol.CanTimeTree.
+func (p *Process) TimedCheckout(ctx context.Context, parent, name string) (string, time.Duration, error) {
+	reply, err := p.call(ctx, "Checkout", protocol.Request{Branch: parent, Name: name})
+	return reply.Branch, reply.Elapsed, err
+}
+
 // Sandbox makes a sandbox and starts its capture.
 func (p *Process) Sandbox(ctx context.Context, parent, name string) (string, time.Duration, error) {
 	reply, err := p.call(ctx, "Sandbox", protocol.Request{Branch: parent, Name: name})
@@ -81,6 +87,12 @@ func (p *Process) StopCapture(ctx context.Context, branch string) error {
 // Discard removes a sandbox whose capture has stopped.
 func (p *Process) Discard(ctx context.Context, branch string) error {
 	return p.tell(ctx, "Discard", branch)
+}
+
+// TimedDiscard is a Discard with its time, if the adapter has protocol.CanTimeTree.
+func (p *Process) TimedDiscard(ctx context.Context, branch string) (time.Duration, error) {
+	reply, err := p.call(ctx, "Discard", protocol.Request{Branch: branch})
+	return reply.Elapsed, err
 }
 
 func (p *Process) tell(ctx context.Context, method, branch string) error {

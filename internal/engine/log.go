@@ -21,7 +21,7 @@ type Log struct {
 
 // A Record is what every engine's log records have in common.
 type Record struct {
-	DocumentID string `bson:"document_id"`
+	DocumentID string `bson:"document_id"` // as IDText gives it
 	LSN        int64  `bson:"lsn"`
 	Bytes      int64  `bson:"bytes"` // of its BSON as stored
 }
@@ -38,9 +38,18 @@ func OpenLog(client *mongo.Client, metadata string) Log {
 	}
 }
 
-// Has reports whether the branch has a committed record of the document.
+// Has reports whether the branch has a committed record of the document with a plain string id.
 func (l Log) Has(ctx context.Context, branch, collection, id string) (bool, error) {
-	filter := bson.M{"branch_id": branch, "collection": collection, "document_id": id}
+	return l.has(ctx, branch, collection, id)
+}
+
+// HasID is Has for an id of any type.
+func (l Log) HasID(ctx context.Context, branch, collection string, id bson.RawValue) (bool, error) {
+	return l.has(ctx, branch, collection, bson.M{"$in": spellings(id)})
+}
+
+func (l Log) has(ctx context.Context, branch, collection string, documentID any) (bool, error) {
+	filter := bson.M{"branch_id": branch, "collection": collection, "document_id": documentID}
 	cursor, err := l.committed.Find(ctx, filter, options.Find().SetLimit(1).SetProjection(bson.M{"_id": 1}))
 	if err != nil {
 		return false, err
@@ -63,6 +72,7 @@ func (l Log) Each(ctx context.Context, branch, collection string, visit func(Rec
 		if err := cursor.Decode(&record); err != nil {
 			return err
 		}
+		record.DocumentID = respell(record.DocumentID)
 		visit(record)
 	}
 	return cursor.Err()

@@ -9,10 +9,12 @@ import (
 	"net"
 	"net/rpc"
 	"net/rpc/jsonrpc"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -29,19 +31,30 @@ type Options struct {
 	Binary   string
 	URI      secret.String
 	Metadata string // the database for the engine's state
-	Log      io.Writer
+	// AppName, if set, is how mongod's log and currentOp name the engine's connections.
+	AppName string
+	Log     io.Writer
 	// Patience is how long one call may take before the engine counts as hung.
 	Patience time.Duration
+	// Private keeps the engine's own words out of errors, since they may quote a user's document.
+	Private bool
 }
 
 // A Process is a running adapter. Its calls may be made concurrently.
 type Process struct {
 	*proc.Process
+	// GOMAXPROCS is the engine's own; 0 if its adapter does not say.
+	GOMAXPROCS int
+
 	client    *rpc.Client
 	tail      proc.Tail
 	patience  time.Duration
+	private   bool
 	abilities []protocol.Ability
 	meter     meter
+	tickets   atomic.Int64      // names the reads that are kept
+	keeping   atomic.Bool       // a read is kept, in an adapter that can keep only one
+	spelling  [256]atomic.Int32 // by the BSON type of an id: see PointRead
 }
 
 // CheckEnvironment refuses a setting that the user would expect to take
@@ -59,7 +72,7 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make the adapter's socket: %w", err)
 	}
-	p := &Process{client: jsonrpc.NewClient(ours), patience: o.Patience}
+	p := &Process{client: jsonrpc.NewClient(ours), patience: o.Patience, private: o.Private}
 	cmd := exec.Command(o.Binary)
 	cmd.Env = environment()
 	cmd.ExtraFiles = []*os.File{theirs}
@@ -74,13 +87,29 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 		<-p.Done()
 		_ = p.client.Close() // fails the calls under way
 	}()
-	opened, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: o.URI.Reveal(), Database: o.Metadata})
+	opened, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: withAppName(o.URI.Reveal(), o.AppName), Database: o.Metadata})
 	if err != nil {
 		p.Kill()
 		return nil, err
 	}
-	p.abilities = opened.Abilities
+	p.abilities, p.GOMAXPROCS = opened.Abilities, opened.GOMAXPROCS
 	return p, nil
+}
+
+// withAppName appends the option, so that it wins over one that the URI has.
+// net/url cannot parse a URI with several hosts.
+func withAppName(uri, name string) string {
+	if name == "" {
+		return uri
+	}
+	address, options, _ := strings.Cut(uri, "?")
+	if strings.Count(address, "/") < len("///") {
+		address += "/"
+	}
+	if options = strings.TrimSuffix(options, "&"); options != "" {
+		options += "&"
+	}
+	return address + "?" + options + "appName=" + url.QueryEscape(name)
 }
 
 // Can reports whether the adapter states an ability.
@@ -115,6 +144,11 @@ func socketPair() (net.Conn, *os.File, error) {
 	return conn, os.NewFile(uintptr(fds[1]), "adapter"), err
 }
 
+// A Refusal is an error that the engine itself returned from a call.
+type Refusal struct{ Method, Message string }
+
+func (r *Refusal) Error() string { return "the engine failed in " + r.Method + ": " + r.Message }
+
 func (p *Process) call(ctx context.Context, method string, request protocol.Request) (protocol.Reply, error) {
 	var reply protocol.Reply
 	var refusal rpc.ServerError
@@ -126,7 +160,10 @@ func (p *Process) call(ctx context.Context, method string, request protocol.Requ
 			p.meter.add(reply.Usage)
 			return reply, nil
 		case errors.As(call.Error, &refusal):
-			return reply, fmt.Errorf("the engine failed in %s: %w", method, refusal)
+			if p.private {
+				refusal = "its message is withheld, since the data is private"
+			}
+			return reply, &Refusal{method, string(refusal)}
 		}
 		p.Stop(syscall.SIGQUIT, time.Second) // it has dropped the socket, so it is dead or dying
 		return reply, p.Crashed(method)
@@ -140,5 +177,9 @@ func (p *Process) call(ctx context.Context, method string, request protocol.Requ
 
 // Crashed waits for the process to end, and says how it did.
 func (p *Process) Crashed(during string) error {
-	return p.tail.Explain(fmt.Errorf("the engine crashed in %s (%s)", during, p.State()))
+	err := fmt.Errorf("the engine crashed in %s (%s)", during, p.State())
+	if p.private {
+		return err
+	}
+	return p.tail.Explain(err)
 }

@@ -29,8 +29,11 @@ func TestADigestSeesEveryDifferenceButOrder(t *testing.T) {
 	digest := func(change func(byID map[string]bson.M)) protocol.Digest {
 		byID := map[string]bson.M{ID(1): Fields(1, 0), ID(0): Fields(0, 0)}
 		change(byID)
-		documents, _ := protocol.Collect(byID, nil)
-		return documents.Digest()
+		var digest protocol.Digest
+		for id, document := range byID {
+			digest.Add(id, document)
+		}
+		return digest
 	}
 	want := Digest(2, 0, 0)
 	if got := digest(func(map[string]bson.M) {}); got != want {

@@ -96,7 +96,7 @@ func (e *engine) watch(ctx context.Context, branch string, after bson.Raw, wait 
 
 // follow logs changes until something fails, flushing whenever none is waiting.
 func (e *engine) follow(ctx context.Context, branch string, stream *mongo.ChangeStream, c *capture) error {
-	defer stream.Close(context.WithoutCancel(ctx))
+	defer e.kill(context.WithoutCancel(ctx), branch, stream, stream.ID())
 	at, _ := c.progress()
 	records := batch[record]{into: e.log}
 	for stream.Err() == nil && stream.ID() != 0 {
@@ -115,6 +115,16 @@ func (e *engine) follow(ctx context.Context, branch string, stream *mongo.Change
 		}
 	}
 	return errors.Join(errors.New("the change stream ended"), stream.Err())
+}
+
+// kill closes a change stream. The driver forgets a cursor whose getMore was
+// cancelled, and mongod would go on running that, at a cost to every later write.
+func (e *engine) kill(ctx context.Context, branch string, stream *mongo.ChangeStream, cursor int64) {
+	command := bson.D{{Key: "killCursors", Value: "$cmd.aggregate"}, {Key: "cursors", Value: bson.A{cursor}}}
+	ctx, cancel := context.WithTimeout(ctx, idleWait)
+	defer cancel()
+	_ = e.sandbox(branch).RunCommand(ctx, command).Err() // at worst it ends after idleWait
+	_ = stream.Close(ctx)
 }
 
 func toRecord(branch string, lsn int64, event bson.Raw) record {

@@ -11,8 +11,8 @@ import (
 // hashes, so that a document counted twice does not cancel out.
 type Digest [2]uint64
 
-// Add adds a document of scalar fields, filed under id. Types count: an int32
-// that comes back as an int64 is another document.
+// Add adds a document, filed under id, by how Go prints its fields. That depends
+// on the driver's version, and is kept because the first adapters know no other way.
 func (d *Digest) Add(id string, document map[string]any) {
 	names := make([]string, 0, len(document))
 	for name := range document {
@@ -23,25 +23,42 @@ func (d *Digest) Add(id string, document map[string]any) {
 	for _, name := range names {
 		text = fmt.Appendf(text, "\x00%s\x00%[2]T\x00%[2]v", name, document[name])
 	}
-	sum := sha256.Sum256(text)
+	d.AddCanonical(text)
+}
+
+// AddCanonical adds a document by its BSON, in which the fields of each document
+// are sorted by name. So an int32 that comes back as an int64 is another document.
+func (d *Digest) AddCanonical(document []byte) {
+	sum := sha256.Sum256(document)
 	d[0] += binary.BigEndian.Uint64(sum[:])
 	d[1] += binary.BigEndian.Uint64(sum[8:])
+}
+
+// Remove takes out documents that were added, given their own digest.
+func (d *Digest) Remove(part Digest) { d[0], d[1] = d[0]-part[0], d[1]-part[1] }
+
+// digest adds a document in the way that was asked for.
+func (r *Reply) digest(req Request, id string, document map[string]any) {
+	if req.ByType {
+		r.Digest.AddCanonical(Canonical(document))
+	} else {
+		r.Digest.Add(id, document)
+	}
 }
 
 func (d Digest) String() string { return fmt.Sprintf("%016x%016x", d[0], d[1]) }
 
 // Documents is a materialized collection, in whatever type its engine has.
 type Documents struct {
-	Count  int
-	Digest func() Digest
+	Count int
+	Each  func(visit func(id string, document map[string]any))
 }
 
 // Collect wraps what an engine returned. It does no work, so it can stand inside a timer.
 func Collect[Document ~map[string]any](byID map[string]Document, err error) (Documents, error) {
-	return Documents{Count: len(byID), Digest: func() (digest Digest) {
+	return Documents{Count: len(byID), Each: func(visit func(string, map[string]any)) {
 		for id, document := range byID {
-			digest.Add(id, document)
+			visit(id, document)
 		}
-		return digest
 	}}, err
 }

@@ -10,6 +10,8 @@ import (
 	"net/rpc/jsonrpc"
 	"os"
 	"os/signal"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"syscall"
 )
@@ -53,8 +55,20 @@ type service struct {
 	open    Opener
 	engine  Engine
 	opened  atomic.Bool
-	kept    atomic.Pointer[Documents]
+	kept    shelf[int64, Documents] // by ticket
+	plans   shelf[string, Plan]     // by branch
 	profile bytes.Buffer
+}
+
+// A shelf holds what one call leaves for a later one.
+type shelf[Key comparable, Value any] struct{ values sync.Map }
+
+func (s *shelf[Key, Value]) put(key Key, value Value) { s.values.Store(key, value) }
+
+func (s *shelf[Key, Value]) take(key Key) (Value, bool) {
+	stored, _ := s.values.LoadAndDelete(key)
+	value, ok := stored.(Value)
+	return value, ok
 }
 
 func (s *service) Open(req Request, reply *Reply) (err error) {
@@ -63,7 +77,7 @@ func (s *service) Open(req Request, reply *Reply) (err error) {
 	}
 	s.engine, err = s.open(s.ctx, req.URI, req.Database)
 	s.opened.Store(err == nil)
-	reply.Abilities = []Ability{CanMeter}
+	reply.Abilities, reply.GOMAXPROCS = abilities(s.engine), runtime.GOMAXPROCS(0)
 	return err
 }
 
@@ -108,17 +122,18 @@ func (s *service) Read(req Request, reply *Reply) error {
 	})
 	reply.Count = documents.Count
 	if req.Keep && err == nil {
-		s.kept.Store(&documents)
+		s.kept.put(req.Ticket, documents)
 	}
 	return err
 }
 
-func (s *service) DigestKept(_ Request, reply *Reply) error {
-	documents := s.kept.Swap(nil)
-	if documents == nil {
+func (s *service) DigestKept(req Request, reply *Reply) error {
+	documents, ok := s.kept.take(req.Ticket)
+	if !ok {
 		return errors.New("no read was kept")
 	}
-	reply.Count, reply.Digest = documents.Count, documents.Digest()
+	reply.Count = documents.Count
+	documents.Each(func(id string, document map[string]any) { reply.digest(req, id, document) })
 	return nil
 }
 
@@ -127,10 +142,14 @@ func (s *service) ReadDocument(req Request, reply *Reply) error {
 	if err != nil {
 		return err
 	}
-	document, err := branch.Document(req.Collection, req.DocumentID)
+	var document map[string]any
+	err = reply.time(req, func() (err error) {
+		document, err = branch.Document(req.Collection, req.DocumentID)
+		return err
+	})
 	if document != nil {
 		reply.Count = 1
-		reply.Digest.Add(req.DocumentID, document)
+		reply.digest(req, req.DocumentID, document)
 	}
 	return err
 }
@@ -143,15 +162,17 @@ func (s *service) Snapshot(req Request, reply *Reply) error {
 	return reply.time(req, branch.Snapshot)
 }
 
-func (s *service) Checkout(req Request, reply *Reply) (err error) {
-	reply.Branch, err = s.engine.Checkout(s.ctx, req.Branch, req.Name)
-	return err
+func (s *service) Checkout(req Request, reply *Reply) error {
+	return reply.time(req, func() (err error) {
+		reply.Branch, err = s.engine.Checkout(s.ctx, req.Branch, req.Name)
+		return err
+	})
 }
 
 // Sandbox is Checkout and StartCapture under one timer.
 func (s *service) Sandbox(req Request, reply *Reply) error {
-	return reply.time(req, func() error {
-		if err := s.Checkout(req, reply); err != nil {
+	return reply.time(req, func() (err error) {
+		if reply.Branch, err = s.engine.Checkout(s.ctx, req.Branch, req.Name); err != nil {
 			return err
 		}
 		return s.engine.StartCapture(s.ctx, reply.Branch)
@@ -170,6 +191,6 @@ func (s *service) StopCapture(req Request, _ *Reply) error {
 	return s.engine.StopCapture(s.ctx, req.Branch)
 }
 
-func (s *service) Discard(req Request, _ *Reply) error {
-	return s.engine.Discard(s.ctx, req.Branch)
+func (s *service) Discard(req Request, reply *Reply) error {
+	return reply.time(req, func() error { return s.engine.Discard(s.ctx, req.Branch) })
 }

@@ -24,6 +24,11 @@ type Request struct {
 	LSN int64 `json:",omitempty"`
 	// Keep holds on to a read's documents for the next DigestKept.
 	Keep bool `json:",omitempty"`
+	// Ticket names the read that is kept, where several may be.
+	Ticket int64 `json:",omitempty"`
+	// ByType asks for a digest of BSON types and values, not of how Go prints them.
+	ByType   bool     `json:",omitempty"`
+	Strategy Strategy `json:",omitempty"`
 	// Meter asks for the call's Usage. That stops the world, so a metered call is no sample.
 	Meter bool `json:",omitempty"`
 }
@@ -41,10 +46,33 @@ type Reply struct {
 	Profile []byte `json:",omitempty"`
 	// Abilities answers Open. The first adapters state none.
 	Abilities []Ability `json:",omitempty"`
+	// GOMAXPROCS answers Open too.
+	GOMAXPROCS int `json:",omitempty"`
+	// Diff answers Diff and PreviewMerge.
+	Diff []Change `json:",omitempty"`
 }
 
 // An Ability is something that an adapter states it can do, beyond the calls that every adapter has.
 type Ability string
 
-// CanMeter is the ability to report a call's Usage, and to take CPU profiles.
-const CanMeter Ability = "meter"
+// The abilities.
+const (
+	// CanMeter is the ability to report a call's Usage, and to take CPU profiles.
+	CanMeter Ability = "meter"
+	// CanDigestTypes is the ability to honour Request.ByType.
+	CanDigestTypes Ability = "digest-types"
+	// CanKeepMany is the ability to keep several reads at once, by Request.Ticket.
+	CanKeepMany Ability = "keep-many"
+	// CanTimeTree is the ability to time Checkout and Discard.
+	CanTimeTree Ability = "tree"
+	// CanTimePointRead is the ability to time ReadDocument.
+	CanTimePointRead Ability = "point-read"
+
+	// The rest are stated for an Engine that is a Differ, a Merger, and so on.
+
+	CanDiff    Ability = "diff"
+	CanMerge   Ability = "merge"
+	CanUndo    Ability = "undo"
+	CanReset   Ability = "reset"
+	CanCollect Ability = "gc"
+)
