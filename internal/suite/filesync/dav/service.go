@@ -3,7 +3,6 @@
 package dav
 
 import (
-	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -20,7 +19,9 @@ const Loopback = "127.0.0.1:0"
 type Service struct {
 	server   http.Server
 	listener net.Listener
+	store    *store
 	files    webdav.Handler
+	writing  sync.Mutex
 
 	uploaded, downloaded atomic.Int64
 	mu                   sync.Mutex
@@ -34,15 +35,17 @@ type Traffic struct {
 	Uploaded, Downloaded int64
 }
 
-// Serve starts a service for dir on address.
+// Serve starts a service for dir on address. Uploads are gathered beside dir.
 func Serve(address, dir string) (*Service, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
 	}
+	store := newStore(dir)
 	s := &Service{
+		store:    store,
 		listener: listener,
-		files:    webdav.Handler{FileSystem: webdav.Dir(dir), LockSystem: webdav.NewMemLS()},
+		files:    webdav.Handler{FileSystem: store, LockSystem: webdav.NewMemLS()},
 		requests: map[string]int{},
 	}
 	s.server.Handler = http.HandlerFunc(s.serve)
@@ -71,23 +74,15 @@ func (s *Service) serve(w http.ResponseWriter, r *http.Request) {
 	s.requests[r.Method]++
 	s.mu.Unlock()
 	switch r.Method {
-	case http.MethodPut:
-		r.Body = &countedBody{r.Body, &s.uploaded}
 	case http.MethodGet:
-		w = &countedResponse{ResponseWriter: w, total: &s.downloaded}
+		s.files.ServeHTTP(&countedResponse{ResponseWriter: w, total: &s.downloaded}, r)
+	case http.MethodHead, http.MethodOptions, http.MethodPost, "PROPFIND":
+		s.files.ServeHTTP(w, r)
+	case http.MethodPut:
+		s.put(w, r)
+	default:
+		s.write(w, r)
 	}
-	s.files.ServeHTTP(w, r)
-}
-
-type countedBody struct {
-	io.ReadCloser
-	total *atomic.Int64
-}
-
-func (b *countedBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	b.total.Add(int64(n))
-	return n, err
 }
 
 type countedResponse struct {
