@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -29,14 +30,26 @@ type Provenance struct {
 	Kind       string    `json:"kind"`
 	CapturedAt time.Time `json:"captured_at"`
 	Command    []string  `json:"command"`
-	Build      *Build    `json:"build,omitempty"`
-	BaseBuild  *Build    `json:"base_build,omitempty"`
+	// BuildSettings is the value of -build, with which every engine was built.
+	BuildSettings string `json:"build_settings,omitempty"`
+	Build         *Build `json:"build,omitempty"`
+	BaseBuild     *Build `json:"base_build,omitempty"`
 	// ShardBuilds are those of a merge's shards that differ from Build.
-	ShardBuilds []*Build    `json:"shard_builds,omitempty"`
-	Programs    []Program   `json:"programs,omitempty"`
-	Engine      *Engine     `json:"engine,omitempty"`
-	Base        *Engine     `json:"base,omitempty"`
+	ShardBuilds []*Build  `json:"shard_builds,omitempty"`
+	Programs    []Program `json:"programs,omitempty"`
+	Engine      *Engine   `json:"engine,omitempty"`
+	Base        *Engine   `json:"base,omitempty"`
+	// Commits are the newest that the engine has and its base lacks, if one
+	// repository showed both. MoreCommits counts the rest.
+	Commits     []Commit    `json:"commits,omitempty"`
+	MoreCommits int         `json:"more_commits,omitempty"`
 	Suite       SuiteSource `json:"suite"`
+}
+
+// A Commit is one step of an engine's history.
+type Commit struct {
+	Hash    string `json:"hash"`    // its first 12 digits
+	Subject string `json:"subject"` // cut to 120 characters
 }
 
 // A Source is a frozen tree.
@@ -62,6 +75,12 @@ type Engine struct {
 	Name              string `json:"name"` // empty until the build stage has recognised it
 	OriginalPath      string `json:"original_path"`
 	TrackedDiffSHA256 string `json:"tracked_diff_sha256"`
+	// ModuleDir is the directory of the engine's go.mod, if that is not the archive's root.
+	ModuleDir string `json:"module_dir,omitempty"`
+	// Workspace is the path in the archive of the go.work that the build obeys, if any.
+	Workspace string `json:"workspace,omitempty"`
+	// AbsentSubmodules were not checked out, so the archive has none of their files.
+	AbsentSubmodules []string `json:"absent_submodules,omitempty"`
 	Source
 }
 
@@ -163,6 +182,12 @@ func (s Source) Revision() string {
 
 // IsBaseline reports whether the engine is argonbench's own, and not Argon.
 func (e *Engine) IsBaseline() bool { return e != nil && e.Name == Baseline }
+
+// HoldsBaseline reports whether the engine's source is that of the baseline.
+func (e *Engine) HoldsBaseline() bool {
+	adapter := path.Join(e.ModuleDir, BaselineAdapter)
+	return slices.ContainsFunc(e.Manifest, func(f archive.File) bool { return path.Dir(f.Path) == adapter })
+}
 
 // Label names an engine and its revision for a reader.
 func (e *Engine) Label() string {
