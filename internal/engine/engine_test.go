@@ -80,7 +80,7 @@ func TestEverySpellingOfAnIDLeadsBackToIt(t *testing.T) {
 
 func TestTheAppNameReachesTheDriver(t *testing.T) {
 	for _, uri := range []string{"mongodb://a:1,b:2", "mongodb://a/db", "mongodb://a/?appName=mine&w=1", "mongodb://a/?"} {
-		parsed, err := connstring.ParseAndValidate(withAppName(uri, "engine & co"))
+		parsed, err := connstring.ParseAndValidate(WithAppName(uri, "engine & co"))
 		if err != nil || parsed.AppName != "engine & co" {
 			t.Errorf("%s: %v, %v", uri, parsed, err)
 		}

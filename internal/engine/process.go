@@ -87,7 +87,7 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 		<-p.Done()
 		_ = p.client.Close() // fails the calls under way
 	}()
-	opened, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: withAppName(o.URI.Reveal(), o.AppName), Database: o.Metadata})
+	opened, err := p.call(ctx, "Open", protocol.Request{Version: protocol.Version, URI: WithAppName(o.URI.Reveal(), o.AppName), Database: o.Metadata})
 	if err != nil {
 		p.Kill()
 		return nil, err
@@ -96,9 +96,9 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	return p, nil
 }
 
-// withAppName appends the option, so that it wins over one that the URI has.
+// WithAppName appends that option to a URI, so that it wins over one that the URI has.
 // net/url cannot parse a URI with several hosts.
-func withAppName(uri, name string) string {
+func WithAppName(uri, name string) string {
 	if name == "" {
 		return uri
 	}

@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"slices"
 	"strconv"
 	"syscall"
 	"time"
-
-	sockets "github.com/shirou/gopsutil/v4/net"
 
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/sys/proc"
@@ -87,15 +84,9 @@ func (c *Console) awaitHealth(ctx context.Context, process *proc.Process, port i
 		case <-process.Done():
 			return false, errors.Join(fmt.Errorf("argon console ended (%s)", process.State()), CheckPort(port))
 		default:
-			return listens(ctx, process.PID(), port) && c.api.get(ctx, "/health", nil) == nil, nil
+			return process.Listens(ctx, port) && c.api.get(ctx, "/health", nil) == nil, nil
 		}
 	})
-}
-
-func listens(ctx context.Context, pid, port int) bool {
-	open, _ := sockets.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", int32(pid)) // it may just have ended
-	ours := sockets.Addr{IP: loopback, Port: uint32(port)}
-	return slices.ContainsFunc(open, func(s sockets.ConnectionStat) bool { return s.Status == "LISTEN" && s.Laddr == ours })
 }
 
 // await polls until happened says so, or fails.
