@@ -1,7 +1,7 @@
 // Mage targets. Each runs the argonbench command of its name; -flags="..." passes any other flag.
 package main
 
-import "github.com/argonbench/argonbench/internal/cli"
+import "github.com/argonbench/argonbench/internal/dev/launch"
 
 // Smoke measures one tiny cell; of the baseline unless an engine is selected.
 func Smoke(engine, ref, results, resume, flags *string) {
@@ -54,5 +54,5 @@ func Archive(engine, ref, results, resume, flags *string) {
 }
 
 func chain(command string, engine, ref, results, resume, flags *string) {
-	cli.Mage(cli.Options{"engine": engine, "ref": ref, "results": results, "resume": resume, "flags": flags}, command)
+	launch.Command(launch.Options{"engine": engine, "ref": ref, "results": results, "resume": resume, "flags": flags}, command)
 }

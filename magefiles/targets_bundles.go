@@ -3,31 +3,31 @@ package main
 import (
 	"strings"
 
-	"github.com/argonbench/argonbench/internal/cli"
+	"github.com/argonbench/argonbench/internal/dev/launch"
 )
 
 // Verify checks a bundle's checksums, sources, samples and reports.
 func Verify(dir string, engine, ref, flags *string) {
-	cli.Mage(cli.Options{"engine": engine, "ref": ref, "flags": flags}, "verify", dir)
+	launch.Command(launch.Options{"engine": engine, "ref": ref, "flags": flags}, "verify", dir)
 }
 
 // Reproduce rebuilds a bundle's recorded source and measures it again; this runs the bundle's code.
 func Reproduce(dir string, engine, ref, results, flags *string) {
-	cli.Mage(cli.Options{"engine": engine, "ref": ref, "results": results, "flags": flags}, "reproduce", dir)
+	launch.Command(launch.Options{"engine": engine, "ref": ref, "results": results, "flags": flags}, "reproduce", dir)
 }
 
 // Publish verifies a bundle, and copies it without its logs to results/published.
 func Publish(dir string, flags *string) {
-	cli.Mage(cli.Options{"flags": flags}, "publish", dir)
+	launch.Command(launch.Options{"flags": flags}, "publish", dir)
 }
 
 // Merge joins shards, given as A,B,C, into a new bundle.
 func Merge(out, shards string) {
-	cli.Mage(cli.Options{"results": &out}, append([]string{"merge"}, strings.Split(shards, ",")...)...)
+	launch.Command(launch.Options{"results": &out}, append([]string{"merge"}, strings.Split(shards, ",")...)...)
 }
 
 // Clean removes the fixtures that a killed run left, by its ledger.
-func Clean(dir string) { cli.Mage(nil, "clean", dir) }
+func Clean(dir string) { launch.Command(nil, "clean", dir) }
 
 // Version prints the suite's commit and source hash.
-func Version() { cli.Mage(nil, "version") }
+func Version() { launch.Command(nil, "version") }

@@ -3,7 +3,7 @@ package main
 import (
 	"strings"
 
-	"github.com/argonbench/argonbench/internal/cli"
+	"github.com/argonbench/argonbench/internal/dev/launch"
 )
 
 // Compare says whether an engine is slower than a base; -bundles=A,B gives the ratios of two bundles instead.
@@ -12,7 +12,7 @@ func Compare(engine, ref, base, baseEngine, gate, bundles, results, resume, flag
 	if bundles != nil {
 		argv = append(argv, strings.Split(*bundles, ",")...)
 	}
-	cli.Mage(cli.Options{
+	launch.Command(launch.Options{
 		"engine": engine, "ref": ref, "base": base, "base-engine": baseEngine, "gate": gate,
 		"results": results, "resume": resume, "flags": flags,
 	}, argv...)
@@ -20,7 +20,7 @@ func Compare(engine, ref, base, baseEngine, gate, bundles, results, resume, flag
 
 // Bisect finds the commit that made a metric slower.
 func Bisect(engine, good, bad, metric, results, resume, flags *string) {
-	cli.Mage(cli.Options{
+	launch.Command(launch.Options{
 		"engine": engine, "good": good, "bad": bad, "metric": metric, "results": results, "resume": resume, "flags": flags,
 	}, "bisect")
 }

@@ -6,56 +6,48 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/dev/bench"
-	"github.com/argonbench/argonbench/internal/source/frozen"
-	"github.com/argonbench/argonbench/internal/sys/install"
+	"github.com/argonbench/argonbench/internal/dev/launch"
 )
-
-const distBinary = "dist/argonbench"
 
 // Test runs every test, on a real mongod, Git and rclone; -unit leaves out those of the whole binary.
 func Test(ctx context.Context, unit *bool) error {
-	return command(ctx, "go", "test", "-timeout=30m", fmt.Sprint("-short=", unit != nil && *unit), "./...")
+	short := fmt.Sprint("-short=", unit != nil && *unit)
+	test := command(ctx, "go", "test", "-timeout=30m", "-vet=off", short) // Lint vets
+	if hasCCompiler(ctx) {
+		test.Args = append(test.Args, "-race")
+		// Each test binary would otherwise wait a second before it ends.
+		test.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
+	} else {
+		fmt.Fprintln(os.Stderr, "testing without the race detector, which needs a C compiler")
+	}
+	test.Args = append(test.Args, "./...")
+	return test.Run()
+}
+
+func hasCCompiler(ctx context.Context) bool {
+	return exec.CommandContext(ctx, "cc", "--version").Run() == nil
 }
 
 // Lint runs golangci-lint and go vet on all code.
 func Lint(ctx context.Context) error {
-	linter, err := install.GolangciLint.Find(ctx, logf)
+	linter, err := launch.Find("golangci-lint")
 	if err != nil {
 		return err
 	}
-	if err := command(ctx, linter, "run", "./..."); err != nil {
+	if err := command(ctx, linter, "run", "./...").Run(); err != nil {
 		return err
 	}
-	return command(ctx, "go", "vet", "./...")
+	return command(ctx, "go", "vet", "./...").Run()
 }
 
 // Dist builds dist/argonbench, stamped with this checkout's commit.
-func Dist(ctx context.Context) error {
-	source, err := frozen.Suite(ctx, archive.Store{})
-	if err != nil {
-		return err
-	}
-	logf("building %s at %s", distBinary, source.Revision())
-	return command(ctx, "go", "build", "-trimpath", "-ldflags="+frozen.StampFlag(source), "-o", distBinary, "./cmd/argonbench")
-}
+func Dist() { launch.Task(nil, "dist") }
 
 // Bench measures argonbench's own speed and memory; -only=A,B picks areas.
-func Bench(ctx context.Context, only *string) error {
-	if err := Dist(ctx); err != nil {
-		return err
-	}
-	if only == nil {
-		only = new("")
-	}
-	return bench.Run(ctx, distBinary, *only, os.Stdout)
-}
+func Bench(only *string) { launch.Task(launch.Options{"only": only}, "bench") }
 
-func command(ctx context.Context, program string, args ...string) error {
+func command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	return cmd.Run()
+	return cmd
 }
-
-func logf(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

@@ -21,6 +21,9 @@ func Main(argv []string) int {
 	if runner.IsRebuilt() {
 		return runProcess(argv, parentDied())
 	}
+	if died := mageDied(); died != nil {
+		return runProcess(argv, died)
+	}
 	// Not otherwise: a day-long run under nohup must outlive the shell that started it.
 	return runProcess(argv, func() bool { return false })
 }

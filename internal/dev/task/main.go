@@ -1,0 +1,66 @@
+// Task does the work of the developers' Mage targets that need the project's own
+// packages, which the targets must not import: see package launch.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	_ "github.com/argonbench/argonbench" // the source, for dist's stamp
+	"github.com/argonbench/argonbench/archive"
+	"github.com/argonbench/argonbench/internal/dev/bench"
+	"github.com/argonbench/argonbench/internal/source/frozen"
+)
+
+const distBinary = "dist/argonbench"
+
+// tasks each take the arguments that follow their name.
+var tasks = map[string]func(ctx context.Context, args []string) error{
+	"dist":  dist,
+	"bench": runBench,
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) < 2 || tasks[os.Args[1]] == nil {
+		log.Fatal("run this through a Mage target; see: go tool mage -l")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := tasks[os.Args[1]](ctx, os.Args[2:])
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func dist(ctx context.Context, _ []string) error {
+	source, err := frozen.Suite(ctx, archive.Store{})
+	if err != nil {
+		return err
+	}
+	log.Printf("building %s at %s", distBinary, source.Revision())
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags="+frozen.StampFlag(source),
+		"-o", distBinary, "./cmd/argonbench")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as this task was built, so nothing is compiled again
+	build.Stdout, build.Stderr = os.Stdout, os.Stderr
+	if err := build.Run(); err != nil {
+		return fmt.Errorf("go build: %w", err)
+	}
+	return nil
+}
+
+func runBench(ctx context.Context, args []string) error {
+	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	only := flags.String("only", "", "the areas to measure, as a `list`")
+	_ = flags.Parse(args) // it exits on an error
+	if err := dist(ctx, nil); err != nil {
+		return err
+	}
+	return bench.Run(ctx, distBinary, *only, os.Stdout)
+}
