@@ -13,8 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
@@ -25,7 +26,7 @@ const WorkDir = "work"
 // A Run is an open run directory. One process at a time can hold it.
 type Run struct {
 	dir      string
-	lock     *os.File
+	lock     *flock.Flock
 	journal  journal
 	made     []string // the directories that Create made, innermost first
 	releases []func() error
@@ -80,16 +81,12 @@ func Open(dir string) (*Run, error) {
 // acquire locks the directory itself. The kernel drops the lock however the
 // process ends, so it is never stale.
 func (r *Run) acquire() error {
-	lock, err := os.Open(r.dir)
-	if err != nil {
+	lock := flock.New(r.dir, flock.SetFlag(os.O_RDONLY))
+	switch locked, err := lock.TryLock(); {
+	case err != nil:
 		return fmt.Errorf("open the run directory: %w", err)
-	}
-	err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		err = fmt.Errorf("the run in %s is still live: wait for it, or stop it first", r.dir)
-	}
-	if err != nil {
-		return errors.Join(err, lock.Close())
+	case !locked:
+		return fmt.Errorf("the run in %s is still live: wait for it, or stop it first", r.dir)
 	}
 	r.lock = lock
 	return nil
