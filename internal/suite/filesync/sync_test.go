@@ -158,7 +158,7 @@ func TestCheckFindsEveryChangedFigure(t *testing.T) {
 		"order":                func(_ *Result, _ *ToolResult, round *Round) { round.Steps[2].Side = vault.Replica },
 		"a lost round":         func(_ *Result, tool *ToolResult, _ *Round) { tool.Rounds = tool.Rounds[:1] },
 		"a lost hazard":        func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards = tool.Hazards[1:] },
-		"an outcome":           func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards[9].Outcome = hazard.Passed },
+		"an outcome":           func(_ *Result, tool *ToolResult, _ *Round) { tool.Hazards[10].Outcome = hazard.Passed },
 		"deviations":           func(_ *Result, tool *ToolResult, _ *Round) { tool.AllDeviations = nil },
 		"gaps":                 func(_ *Result, tool *ToolResult, _ *Round) { tool.Signature.Missing = nil },
 		"hash":                 func(_ *Result, tool *ToolResult, _ *Round) { tool.SHA256 = "0" },

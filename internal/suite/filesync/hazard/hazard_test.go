@@ -73,6 +73,8 @@ func (p *toy) push(side vault.Side, local files) {
 		switch {
 		case known && content == was, p.flaw == "compares sizes" && known && len(content) == len(was),
 			p.flaw == "skips empty files" && content == "", p.flaw == "goes one way" && side == replica:
+		case p.flaw == "folds folders" && strings.HasPrefix(name, "notes/"):
+			p.remote["N"+name[1:]] = content // which is then deleted, as the old name
 		case p.flaw == "mangles names":
 			p.remote[strings.NewReplacer("%20", " ", nfd, nfc, "Plan", "plan").Replace(name)] = content
 		case there && theirs != was && p.flaw != "overwrites" && p.flaw != "writes in place":
@@ -93,9 +95,10 @@ func TestEachFlawIsCaughtByItsHazardsAlone(t *testing.T) {
 		"none":              "",
 		"compares sizes":    "same-size-edit: lost data, same-size-and-time-edit: lost data",
 		"sends all":         "no-change: transferred content",
-		"never deletes":     "deleted-note: lost data, case-rename: lost data",
+		"never deletes":     "deleted-note: lost data, case-rename: lost data, folder-case-rename: lost data",
 		"skips empty files": "empty-then-filled: lost data, cut-to-empty: lost data",
 		"mangles names":     "special-names: lost data, unicode-names: lost data, case-rename: lost data, conflict: lost data",
+		"folds folders":     "folder-case-rename: lost data",
 		"goes one way":      "replica-edit: lost data, conflict: lost data",
 		"overwrites":        "conflict: lost data",
 		"writes in place":   "conflict: lost data, kill: lost data",

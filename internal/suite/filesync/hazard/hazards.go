@@ -70,6 +70,11 @@ var All = []Hazard{
 		s.rename(original, note, "Notes/Plan.md")
 		s.spread(original)
 	}},
+	{"folder-case-rename", "a folder's rename of case only", func(s *scene) {
+		s.renameFolder(original, "Notes", "notes")
+		s.spread(original)
+		s.spread(original)
+	}},
 	{"replica-edit", "an edit on the replica", func(s *scene) {
 		s.write(replica, note, vault.Text("Rewritten on the replica.\n"))
 		s.spread(replica)

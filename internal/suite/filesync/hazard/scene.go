@@ -109,14 +109,21 @@ func (s *scene) apply(side vault.Side, op vault.Op) {
 }
 
 func (s *scene) remove(side vault.Side, name string) {
-	s.apply(side, vault.Op{Kind: vault.DeleteFile, Path: name})
-	delete(s.want.Files, name)
+	s.change(side, vault.Op{Kind: vault.DeleteFile, Path: name})
 }
 
 func (s *scene) rename(side vault.Side, from, to string) {
-	s.apply(side, vault.Op{Kind: vault.MoveFile, Path: from, To: to})
-	s.want.Put(to, s.want.Files[from])
-	delete(s.want.Files, from)
+	s.change(side, vault.Op{Kind: vault.MoveFile, Path: from, To: to})
+}
+
+func (s *scene) renameFolder(side vault.Side, from, to string) {
+	s.change(side, vault.Op{Kind: vault.MoveFolder, Path: from, To: to})
+}
+
+// change edits one vault, and expects both to follow.
+func (s *scene) change(side vault.Side, op vault.Op) {
+	s.apply(side, op)
+	s.want.Apply(op)
 }
 
 // spread syncs the side that changed, and then the other.

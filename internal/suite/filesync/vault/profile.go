@@ -75,7 +75,7 @@ func (p Profile) After(n int) Tree {
 	l := p.layout()
 	for _, c := range l.cases()[:n] {
 		for _, op := range c.Ops() {
-			l.tree.apply(op)
+			l.tree.Apply(op)
 		}
 	}
 	return l.tree

@@ -37,7 +37,8 @@ func (t Tree) addFolder(name string) {
 	}
 }
 
-func (t Tree) apply(op Op) {
+// Apply changes the tree as op changes a vault.
+func (t Tree) Apply(op Op) {
 	switch op.Kind {
 	case CreateNote, Append:
 		f := t.Files[op.Path]
