@@ -88,7 +88,7 @@ func serveWithRclone(ctx context.Context, dir string) (*proc.Process, string, er
 	if err != nil {
 		return nil, "", err
 	}
-	if err := tool.AwaitListening(ctx, server, address); err != nil {
+	if err := tool.AwaitListening(ctx, server, port); err != nil {
 		server.Kill()
 		return nil, "", fmt.Errorf("rclone serve webdav: %w", err)
 	}

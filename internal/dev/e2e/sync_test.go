@@ -102,7 +102,7 @@ func serveWebDAV(t *testing.T, dir string, options ...string) (url string) {
 	server, err := proc.Start(exec.Command(rclone, slices.Concat([]string{"serve", "webdav", dir, "--addr", address, "--config", os.DevNull}, options)...))
 	must(t, err)
 	t.Cleanup(server.Kill)
-	must(t, tool.AwaitListening(t.Context(), server, address))
+	must(t, tool.AwaitListening(t.Context(), server, port))
 	return "http://" + address + "/"
 }
 

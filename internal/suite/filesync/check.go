@@ -62,7 +62,9 @@ func (c Conditions) check(f *findings, measured bool) {
 func (r *Result) checkIdentity(f *findings, i int) {
 	id := r.Tools[i].Identity
 	f.unless(id.Driver == r.Config.driver(i), "%s: the driver is %q, and the config's %q", id.Name, id.Driver, r.Config.driver(i))
-	f.unless(slices.Contains(r.Provenance.Programs, id.program()), "%s: its version or hash is not the provenance's", id.Name)
+	for _, program := range id.programs() {
+		f.unless(slices.Contains(r.Provenance.Programs, program), "%s: its version or hash is not the provenance's", program.Name)
+	}
 	if r.Config.Plugin == "" {
 		d := r.Config.Tools[i]
 		f.unless(id.Name == d.Name && id.Backend == d.Backend() &&

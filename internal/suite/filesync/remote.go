@@ -71,7 +71,7 @@ func newHubRemote(ctx context.Context, t *tool.Tool, scratch string, shape link.
 	if err != nil {
 		return nil, err
 	}
-	r.onClose(hub.Kill)
+	r.onClose(hub.Close)
 	if err := r.relay(dav.Loopback, address, shape); err != nil {
 		return nil, err
 	}

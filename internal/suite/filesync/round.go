@@ -5,6 +5,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
+	"github.com/argonbench/argonbench/internal/sys/host"
 )
 
 // A Round is one pass of one tool through the routine, on new vaults and an
@@ -15,6 +16,8 @@ type Round struct {
 	// Problems are those of the final validation.
 	Problems map[vault.Side][]vault.Problem `json:"problems"`
 	Figures  Figures                        `json:"figures"`
+	// Noise is what else the host did meanwhile. Its engine is the tool.
+	Noise *host.Noise `json:"noise,omitempty"`
 }
 
 // A Step is one sync, and the validation after it. A round has two for each

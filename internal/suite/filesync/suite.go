@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
 	"github.com/argonbench/argonbench/internal/sys/prompt"
-	"github.com/argonbench/argonbench/internal/sys/secret"
 )
 
 // Kind is the suite's entry in the wiring.
@@ -75,9 +73,7 @@ func (b *benchmark) hideSecrets() {
 	scrubber := b.run.Scrubber
 	b.local.credentials.HideIn(scrubber)
 	for _, d := range b.local.tools {
-		for _, name := range d.PassEnv {
-			scrubber.Hide(secret.New(os.Getenv(name)))
-		}
+		d.HideIn(scrubber)
 	}
 	for side, dir := range b.local.vaults {
 		scrubber.Label(dir, "<"+string(side)+">")
@@ -114,7 +110,9 @@ func (b *benchmark) cells() (cells []suite.Cell) {
 			cells = append(cells, suite.Cell{
 				ID: fmt.Sprintf("tool%d-round%d", i+1, n+1), Title: name, Estimate: perRound,
 				Measure: func(ctx context.Context) (any, error) {
+					stop := watchHost(ctx)
 					round, err := b.measureRound(ctx, b.drivers[i], name, n == 0)
+					round.Noise = stop()
 					return record{Tool: i, Round: &round}, err
 				},
 			})

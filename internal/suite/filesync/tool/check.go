@@ -21,12 +21,7 @@ var (
 	inEnv  = slices.Concat(inSync, []string{"user", "password", "headers"})
 )
 
-var (
-	plainName  = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]{0,59}$`)
-	secretName = regexp.MustCompile(`(?i)((^|_)(pass|key|headers)|passwd|password|passphrase|secret|token|apikey|authorization)$`)
-	// secretText matches an option that takes a secret, and a URL with a password.
-	secretText = regexp.MustCompile(`(?i)(?:^| )--?(?:[\w-]+-)?(?:pass|passwd|password|secret|token)[= ]([^\s{-]\S*)|://[^\s/:@]*:([^\s/@{][^\s/@]*)@`)
-)
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._+()-]{0,59}$`)
 
 // Check says what is wrong with a definition, by its key.
 func (d Definition) Check() error {
@@ -57,11 +52,6 @@ func checkCommand(key string, command, allowed []string) error {
 }
 
 func checkText(key, text string, allowed []string) error {
-	for _, match := range secretText.FindAllStringSubmatch(text, -1) {
-		if value := match[1] + match[2]; value != "true" && value != "false" {
-			return fmt.Errorf("%s seems to hold a secret, and the definition is copied into the bundle: hand it over in a variable, with pass_env or {password}", key)
-		}
-	}
 	for _, name := range placeholdersIn(text) {
 		switch {
 		case slices.Contains(allowed, name):
@@ -87,9 +77,6 @@ func (d Definition) checkEnv() error {
 
 // checkValue checks an entry of the table env or settings.
 func checkValue(table, name, value string) error {
-	if secretName.MatchString(name) && value != "" && !placeholder.MatchString(value) {
-		return fmt.Errorf("%s.%s looks like a secret, and the definition is copied into the bundle: export it, and write pass_env = [%[2]q]", table, name)
-	}
 	return checkText(table+"."+name, value, inEnv)
 }
 

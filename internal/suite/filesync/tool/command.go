@@ -1,11 +1,12 @@
 package tool
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"io"
-	"net"
-	"strconv"
+	"os"
+	"os/exec"
 	"time"
 
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
@@ -39,9 +40,7 @@ func (c *commandDevice) Sync(ctx context.Context, turn Turn) (time.Duration, err
 		return 0, err
 	}
 	var tail proc.Tail
-	cmd.Stdout = io.MultiWriter(&tail, c.setup.Log)
-	cmd.Stderr = cmd.Stdout
-	took, err := proc.Run(ctx, cmd)
+	took, err := runToExit(ctx, cmd, io.MultiWriter(&tail, c.setup.Log))
 	if err != nil {
 		return took, &Failure{err, tail.String()}
 	}
@@ -50,44 +49,29 @@ func (c *commandDevice) Sync(ctx context.Context, turn Turn) (time.Duration, err
 
 func (*commandDevice) Close() error { return nil }
 
-// StartHub starts the tool's own server on folder, and returns its address
-// once it accepts connections.
-func (t *Tool) StartHub(ctx context.Context, folder, scratch string, log io.Writer) (*proc.Process, string, error) {
-	port, err := proc.FreePort()
-	if err != nil {
-		return nil, "", err
-	}
-	cmd, err := t.command(t.Hub, scratch, map[string]string{"hub": folder, "port": strconv.Itoa(port)})
-	if err != nil {
-		return nil, "", err
-	}
-	var tail proc.Tail
-	cmd.Stdout = io.MultiWriter(&tail, log)
-	cmd.Stderr = cmd.Stdout
-	hub, err := proc.Start(cmd)
-	if err != nil {
-		return nil, "", err
-	}
-	address := fmt.Sprint("127.0.0.1:", port)
-	if err := AwaitListening(ctx, hub, address); err != nil {
-		hub.Kill()
-		return nil, "", tail.Explain(fmt.Errorf("the hub of %s did not come to listen on its {port}: %w", t.Name, err))
-	}
-	return hub, address, nil
-}
+// lastWords is how long output is still read after a command has ended. Only a
+// child that has left the command's process group can keep the pipe open so long.
+const lastWords = 250 * time.Millisecond
 
-// AwaitListening waits until a server that was just started accepts connections.
-func AwaitListening(ctx context.Context, server *proc.Process, address string) error {
-	for {
-		if conn, err := net.Dial("tcp", address); err == nil {
-			return conn.Close()
-		}
-		select {
-		case <-server.Done():
-			return fmt.Errorf("it ended with %v", server.State())
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(10 * time.Millisecond):
-		}
+// runToExit times a command until its own process exits. The pipe for its output
+// is made here, because os/exec would wait for every child that inherited it.
+func runToExit(ctx context.Context, cmd *exec.Cmd, output io.Writer) (time.Duration, error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return 0, err
 	}
+	defer reader.Close()
+	copied := make(chan error)
+	go func() {
+		_, err := io.Copy(output, reader)
+		_ = reader.Close() // if the log has failed, the command must not wait for a reader
+		copied <- err
+	}()
+	cmd.Stdout, cmd.Stderr = writer, writer
+	took, err := proc.Run(ctx, cmd)
+	_, _ = writer.Close(), reader.SetReadDeadline(time.Now().Add(lastWords))
+	if copyErr := <-copied; !errors.Is(copyErr, os.ErrDeadlineExceeded) {
+		err = cmp.Or(copyErr, err)
+	}
+	return took, err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +35,10 @@ type Definition struct {
 	Env        map[string]string `json:"env,omitempty" toml:"env"`
 	PassEnv    []string          `json:"pass_env,omitempty" toml:"pass_env"`
 	Deviations []string          `json:"deviations,omitempty" toml:"deviations"`
+	// AlsoHash names what does the tool's work, where its commands do not show that.
+	AlsoHash []string `json:"also_hash,omitempty" toml:"also_hash"`
+	// Notes say what a reader must know to understand the tool's figures.
+	Notes []string `json:"notes,omitempty" toml:"notes"`
 
 	// Plugin is the folder of an Obsidian plugin, which takes the place of the
 	// commands above. Command or Script says how it syncs; with neither, a
@@ -44,7 +49,7 @@ type Definition struct {
 	Settings map[string]any `json:"settings,omitempty" toml:"settings"` // its data.json
 }
 
-const keys = "name, version, first_sync, sync, hub, also_named, env, pass_env and deviations; for a plugin, plugin, command, script and settings"
+const keys = "name, version, first_sync, sync, hub, also_named, also_hash, env, pass_env, deviations and notes; for a plugin, plugin, command, script and settings"
 
 // Shipped lists the names of the definitions that come with argonbench.
 func Shipped() []string {
@@ -106,7 +111,7 @@ func parse(text []byte, name string) (Definition, error) {
 		}
 	}
 	d.Name = cmp.Or(strings.TrimSpace(d.Name), name)
-	return d, d.Check()
+	return d, cmp.Or(d.Check(), d.refuseSecrets())
 }
 
 // anchor makes ./x and ../x in commands mean a file beside the definition, in
@@ -125,9 +130,14 @@ func (d Definition) anchor(dir string) Definition {
 	})
 }
 
+// commands returns the definition's commands, by their keys. Some may be empty.
+func (d *Definition) commands() map[string]*[]string {
+	return map[string]*[]string{"version": &d.Version, "first_sync": &d.FirstSync, "sync": &d.Sync, "hub": &d.Hub}
+}
+
 // rewrite returns a copy with every argument, path and variable's value changed.
 func (d Definition) rewrite(change func(string) string) Definition {
-	for _, command := range []*[]string{&d.Version, &d.FirstSync, &d.Sync, &d.Hub, &d.AlsoNamed} {
+	for _, command := range append(slices.Collect(maps.Values(d.commands())), &d.AlsoNamed, &d.AlsoHash) {
 		*command = slices.Clone(*command)
 		for i, word := range *command {
 			(*command)[i] = change(word)

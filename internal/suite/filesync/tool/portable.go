@@ -37,9 +37,9 @@ func (d Definition) Restore(files []string) (Definition, error) {
 		}
 	}
 	d = d.rewrite(func(word string) string { return word }) // a copy
-	for _, command := range [][]string{d.Version, d.FirstSync, d.Sync, d.Hub} {
-		if len(command) > 0 {
-			command[0] = strings.TrimPrefix(command[0], hostMark)
+	for _, command := range d.commands() {
+		if words := *command; len(words) > 0 {
+			words[0] = strings.TrimPrefix(words[0], hostMark)
 		}
 	}
 	for i, alias := range d.AlsoNamed {
@@ -66,7 +66,7 @@ func (d Definition) lostPath() (lost string) {
 
 func (d Definition) sameCommands(other Definition) bool {
 	commands := func(d Definition) string {
-		d.PassEnv, d.Deviations = nil, nil
+		d.PassEnv, d.Deviations, d.Notes = nil, nil, nil
 		text, _ := json.Marshal(d) // as a bundle holds it
 		return string(text)
 	}

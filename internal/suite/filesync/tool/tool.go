@@ -3,7 +3,6 @@ package tool
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -66,6 +65,9 @@ func (t *Tool) Describe(ctx context.Context, scratch string) (d Description, err
 	if d.SHA256, err = HashFile(t.programs[t.Sync[0]]); err != nil {
 		return d, err
 	}
+	if d.Files, err = t.hashOthers(t.programs[t.Sync[0]]); err != nil {
+		return d, err
+	}
 	d.Version, _, err = t.runVersion(ctx, scratch)
 	return d, err
 }
@@ -74,18 +76,6 @@ func (t *Tool) Describe(ctx context.Context, scratch string) (d Description, err
 func (t *Tool) Startup(ctx context.Context, setup Setup) (time.Duration, error) {
 	_, took, err := t.runVersion(ctx, setup.Scratch)
 	return took, err
-}
-
-// HashFile returns a file's SHA-256.
-func HashFile(name string) (string, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, f)
-	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }
 
 // runVersion runs the version command in the folder scratch. It returns the
@@ -97,9 +87,7 @@ func (t *Tool) runVersion(ctx context.Context, scratch string) (string, time.Dur
 	}
 	var out head
 	var tail proc.Tail
-	cmd.Stdout = io.MultiWriter(&out, &tail)
-	cmd.Stderr = cmd.Stdout
-	took, err := proc.Run(ctx, cmd)
+	took, err := runToExit(ctx, cmd, io.MultiWriter(&out, &tail))
 	if err != nil {
 		return "", 0, tail.Explain(fmt.Errorf("the version command of %s: %w", t.Name, err))
 	}

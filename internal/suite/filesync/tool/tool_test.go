@@ -78,23 +78,6 @@ func TestMistakesNameTheKey(t *testing.T) {
 	}
 }
 
-func TestAWrittenSecretIsRefusedAndNotRepeated(t *testing.T) {
-	for text, refused := range map[string]bool{
-		"first_sync = ['tool', '--password=hunter2']":                               true,
-		"first_sync = ['tool', '--webdav-pass', 'hunter2']":                         true,
-		"first_sync = ['tool', 'https://me:hunter2@localhost/']":                    true,
-		"[env]\nURL = 'https://me:hunter2@localhost/'":                              true,
-		"[env]\nPGPASSWORD = 'hunter2'":                                             true,
-		"[env]\nURL = 'https://{user}:{password}@localhost/'":                       false,
-		"first_sync = ['tool', '--ask-password=false', '--no-password', '{vault}']": false,
-		"first_sync = ['tool', '--bypass', 'x', '--password-file', 'x']":            false,
-	} {
-		if _, err := load(t, valid+text); (err != nil) != refused || refused && strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s: got %v", text, err)
-		}
-	}
-}
-
 func TestAProgramsPathStaysOutOfTheBundle(t *testing.T) {
 	d, err := load(t, "version = ['/bin/echo']\nsync = ['/bin/echo', 'socket://127.0.0.1/{hub}']\nalso_named = ['/bin/ls']")
 	portable := d.Portable()
@@ -154,9 +137,10 @@ func TestAFailureCarriesTheOutputAndAHangIsStopped(t *testing.T) {
 	}
 }
 
-func TestAHubThatEndsIsReported(t *testing.T) {
-	c := clientOf(t, "sync = ['true', '{port}']\nhub = ['sh', '-c', 'echo no licence; exit 1']", io.Discard)
-	if _, _, err := c.tool.StartHub(t.Context(), t.TempDir(), c.setup.Scratch, io.Discard); err == nil || !strings.Contains(err.Error(), "no licence") {
-		t.Errorf("got %v", err)
+func TestASyncEndsWithItsOwnProcess(t *testing.T) {
+	var out strings.Builder
+	took, err := clientOf(t, "sync = ['sh', '-c', 'sleep 600 & echo done']", &out).Sync(t.Context(), Turn{})
+	if err != nil || took > time.Minute || out.String() != "done\n" {
+		t.Errorf("got %v after %v, and %q", err, took, &out)
 	}
 }
