@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"go.mongodb.org/mongo-driver/v2/bson"
-
-	"github.com/argonbench/argonbench/internal/workload"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
@@ -31,15 +28,18 @@ func (r *Run) SeedSource(ctx context.Context, documents int) error {
 	if err := r.Enter(source); err != nil {
 		return err
 	}
+	data, err := r.Data.Dataset(ctx, documents)
+	if err != nil {
+		return err
+	}
 	db := r.Mongo.Client.Database(source.Name)
-	found, err := db.Collection(workload.Collection).CountDocuments(ctx, bson.M{})
-	if err != nil || found == int64(documents) {
+	if whole, err := data.Seeded(ctx, db); err != nil || whole {
 		return err
 	}
 	if err := r.Mongo.Drop(ctx, source.Name); err != nil {
 		return err
 	}
-	return workload.Seed(ctx, db, documents)
+	return data.Seed(ctx, db)
 }
 
 // NewMetadata names a new metadata database, and enters it in the ledger.

@@ -13,6 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 	"github.com/argonbench/argonbench/internal/sys/progress"
 	"github.com/argonbench/argonbench/internal/sys/secret"
+	"github.com/argonbench/argonbench/internal/workload"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
@@ -65,6 +66,8 @@ type Run struct {
 	// Environment and Mongo are set by the provision stage.
 	Environment bundle.Environment
 	Mongo       *mongodb.Deployment
+	// Data has the documents that sources are seeded with. A suite's Open may set it.
+	Data workload.Library
 
 	logs map[string]io.Writer
 }
@@ -94,8 +97,11 @@ func CellKey(id string) string { return "cells/" + id }
 const EnvironmentKey = "environment"
 
 // Log returns the bundle's log of that name, which is scrubbed of secrets and
-// paths, appended to, and closed with the run.
+// paths, appended to, and closed with the run. A run on private data logs only its build.
 func (r *Run) Log(name string) (io.Writer, error) {
+	if r.Data.Private() && r.Finished("build") {
+		return io.Discard, nil // mongod and an engine may print any document
+	}
 	if log, ok := r.logs[name]; ok {
 		return log, nil
 	}

@@ -1,8 +1,10 @@
 package workload
 
 import (
+	"cmp"
 	"context"
-	"sync/atomic"
+	"fmt"
+	"strconv"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
@@ -12,45 +14,95 @@ import (
 
 const (
 	seedWriters = 2
-	seedBatch   = 5000
+	// A batch ends at whichever of these it reaches first.
+	batchDocuments, batchBytes = 5000, 2 << 20
 )
 
-// Seed fills a new database with the first n documents, and returns once all
-// are majority-committed. The writers' batches interleave, so the documents'
+// A batch is documents of one collection, as an unfinished BSON array.
+type batch struct {
+	part, count int
+	array       []byte
+}
+
+// Seed fills a new database with the dataset and its indexes, and returns once
+// all is majority-committed. The writers' batches interleave, so the documents'
 // natural order is not that of their ids.
-func Seed(ctx context.Context, db *mongo.Database, n int) error {
+func (d *Dataset) Seed(ctx context.Context, db *mongo.Database) error {
 	group, groupCtx := errgroup.WithContext(ctx)
-	var claimed atomic.Int64
-	for range seedWriters {
-		group.Go(func() error {
-			for {
-				first := int(claimed.Add(seedBatch)) - seedBatch
-				if first >= n-1 {
-					return nil
-				}
-				if err := insert(groupCtx, db, first, min(first+seedBatch, n-1), bson.M{"w": 1}); err != nil {
-					return err
-				}
-			}
-		})
+	group.SetLimit(seedWriters)
+	spare := make(chan []byte, seedWriters+1) // one buffer for each writer, and one to fill
+	for range cap(spare) {
+		spare <- nil
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	var pending batch
+	send := func() {
+		if full := pending; full.count > 0 {
+			group.Go(func() error {
+				defer func() { spare <- full.array }()
+				return insert(groupCtx, db, d.Parts[full.part].Name, finish(full.array, 0))
+			})
+		}
 	}
-	// The oplog is one sequence, so a majority for the last write is one for all.
-	return insert(ctx, db, n-1, n, bson.M{"w": "majority"})
+	readErr := d.source.each(groupCtx, func(part int, document bson.Raw) error {
+		if pending.count == 0 || part != pending.part ||
+			pending.count == batchDocuments || len(pending.array)+len(document) > batchBytes {
+			send()
+			pending = batch{part: part, array: append((<-spare)[:0], 0, 0, 0, 0)} // room for the length
+		}
+		pending.array = bsoncore.AppendDocumentElement(pending.array, strconv.Itoa(pending.count), document)
+		pending.count++
+		return nil
+	})
+	send()
+	if err := cmp.Or(group.Wait(), readErr); err != nil {
+		return d.Withhold(err)
+	}
+	return d.index(ctx, db)
 }
 
 // insert sends the command itself. InsertMany would make it a retryable write,
 // for which the server tracks every document.
-func insert(ctx context.Context, db *mongo.Database, first, end int, concern bson.M) error {
-	documents := bsoncore.NewArrayBuilder()
-	for i := first; i < end; i++ {
-		documents.AppendDocument(Raw(i, 0))
-	}
+func insert(ctx context.Context, db *mongo.Database, collection string, array []byte) error {
 	return db.RunCommand(ctx, bson.D{
-		{Key: "insert", Value: Collection},
-		{Key: "documents", Value: bson.RawValue{Type: bson.TypeArray, Value: documents.Build()}},
-		{Key: "writeConcern", Value: concern},
+		{Key: "insert", Value: collection},
+		{Key: "documents", Value: bson.RawValue{Type: bson.TypeArray, Value: array}},
+		{Key: "writeConcern", Value: bson.M{"w": 1}},
 	}).Err()
 }
+
+// index builds the indexes, which is quicker once the documents are there. It
+// names _id's too, so that every collection has a command that waits for a
+// majority: even one that changes nothing waits for all writes before it.
+func (d *Dataset) index(ctx context.Context, db *mongo.Database) error {
+	byID := bson.D{{Key: "key", Value: bson.M{"_id": 1}}, {Key: "name", Value: "_id_"}}
+	for _, part := range d.Parts {
+		err := db.RunCommand(ctx, bson.D{
+			{Key: "createIndexes", Value: part.Name},
+			{Key: "indexes", Value: append([]bson.D{byID}, part.indexSpecs...)},
+			{Key: "writeConcern", Value: bson.M{"w": "majority"}},
+		}).Err()
+		if err != nil {
+			return fmt.Errorf("build the indexes of %s: %w", part.Name, d.Withhold(err))
+		}
+	}
+	return nil
+}
+
+// Seeded reports whether an earlier Seed of the database got to its end.
+func (d *Dataset) Seeded(ctx context.Context, db *mongo.Database) (bool, error) {
+	for _, part := range d.Parts {
+		collection := db.Collection(part.Name)
+		found, err := collection.CountDocuments(ctx, bson.M{})
+		if err != nil || found != int64(part.Documents) {
+			return false, err
+		}
+		indexes, err := collection.Indexes().ListSpecifications(ctx)
+		if err != nil || len(indexes) != 1+part.Indexes {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// Seed seeds the first n standard documents.
+func Seed(ctx context.Context, db *mongo.Database, n int) error { return Standard(n).Seed(ctx, db) }

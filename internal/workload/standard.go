@@ -1,4 +1,3 @@
-// Package workload defines the documents that engines are measured on.
 package workload
 
 import (
@@ -12,8 +11,16 @@ import (
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 )
 
-// Collection holds the documents.
+// Collection holds the standard documents.
 const Collection = "items"
+
+// Standard returns the first n of the documents that Argon's published results
+// were measured on: flat, of about 233 bytes, with string ids and no index.
+func Standard(n int) *Dataset {
+	document := func(buffer []byte, _, i int) bson.Raw { return appendStandard(buffer, i, 0) }
+	parts := []Part{{Name: Collection, Documents: n, Bytes: Bytes(n)}}
+	return &Dataset{Parts: parts, source: numbered{parts, document}, counter: "qty"}
+}
 
 var payload = strings.Repeat("x", 128)
 
@@ -30,14 +37,21 @@ func Index(id string) int {
 }
 
 // Raw returns document i with the given quantity. A new one has 0.
-func Raw(i int, qty int32) bson.Raw {
-	start, doc := bsoncore.AppendDocumentStart(make([]byte, 0, 256))
+func Raw(i int, qty int32) bson.Raw { return appendStandard(make([]byte, 0, 256), i, qty) }
+
+func appendStandard(buffer []byte, i int, qty int32) bson.Raw {
+	start, doc := bsoncore.AppendDocumentStart(buffer)
 	doc = bsoncore.AppendStringElement(doc, "_id", ID(i))
 	doc = bsoncore.AppendStringElement(doc, "name", name(i))
 	doc = bsoncore.AppendInt32Element(doc, "qty", qty)
 	doc = bsoncore.AppendDoubleElement(doc, "price", price(i))
 	doc = bsoncore.AppendStringElement(doc, "category", category(i))
 	doc = bsoncore.AppendStringElement(doc, "payload", payload)
+	return finish(doc, start)
+}
+
+// finish ends the document or array that began at start.
+func finish(doc []byte, start int32) []byte {
 	doc, _ = bsoncore.AppendDocumentEnd(doc, start) // fails only for a wrong start
 	return doc
 }

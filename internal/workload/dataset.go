@@ -1,0 +1,147 @@
+// Package workload defines the documents that engines are measured on, the
+// writes that change them, and what an engine should hold afterwards.
+package workload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/workload/model"
+)
+
+// A Dataset is the collections that an engine imports. It holds no documents:
+// it makes them, or reads them, each time that it needs them.
+type Dataset struct {
+	Parts []Part
+	// Private is set for a user's own data, none of which may be shown or kept.
+	Private bool
+
+	source source
+	// counter is the field that an update increments.
+	counter string
+
+	imported map[importKey]*Imported
+}
+
+// A Part is one collection of a dataset.
+type Part struct {
+	Name      string `json:"name"`
+	Documents int    `json:"documents"`
+	// Bytes is the documents' BSON size; of generated ones, the size that is aimed at.
+	Bytes int64 `json:"bytes"`
+	// Indexes counts those other than _id's.
+	Indexes int `json:"indexes"`
+
+	indexSpecs []bson.D // as createIndexes takes them
+}
+
+// A source supplies a dataset's documents.
+type source interface {
+	// each visits every document, in order within its part. The parts may interleave.
+	each(ctx context.Context, visit visitor) error
+	// fresh returns a document that the part does not have, and that resembles
+	// like. Each serial gives another id and another content.
+	fresh(part int, like bson.Raw, serial int) bson.Raw
+}
+
+// A visitor is given a document that is valid only until it returns.
+type visitor func(part int, document bson.Raw) error
+
+// Documents counts the documents of all collections.
+func (d *Dataset) Documents() int { return countDocuments(d.Parts) }
+
+func countDocuments(parts []Part) (total int) {
+	for _, part := range parts {
+		total += part.Documents
+	}
+	return total
+}
+
+func (d *Dataset) key(part int, document bson.Raw) engine.Key {
+	return model.KeyOf(d.Parts[part].Name, document)
+}
+
+// Name names a document in a message, as far as the dataset allows.
+func (d *Dataset) Name(key engine.Key) string {
+	switch {
+	case d.Private:
+		return "a document of " + key.Collection
+	case len(d.Parts) == 1:
+		return key.ID
+	}
+	return key.String()
+}
+
+// Show writes a document for a message, as far as the dataset allows. An absent one is nil.
+func (d *Dataset) Show(document bson.Raw) string {
+	switch {
+	case document == nil:
+		return "no document"
+	case d.Private:
+		return fmt.Sprintf("a document of %d bytes", len(document))
+	}
+	return fmt.Sprintf("%.500s", document)
+}
+
+// Withhold keeps MongoDB's own words out of an error about private data. They may
+// quote a value, as they do for a duplicate key.
+func (d *Dataset) Withhold(err error) error {
+	if refusal, ok := errors.AsType[mongo.ServerError](err); ok && d.Private {
+		return fmt.Errorf("MongoDB answered with the error codes %v; its message is withheld, since the data is private",
+			refusal.ErrorCodes())
+	}
+	return err
+}
+
+// deal hands out n turns in proportion to the weights, and returns whose each
+// turn is. Every leading stretch of the result is close to those proportions.
+func deal(n int, weights []int) []int {
+	total := 0
+	for _, weight := range weights {
+		total += weight
+	}
+	turns, credit := make([]int, n), make([]int, len(weights))
+	for turn := range turns {
+		richest := 0
+		for i, weight := range weights {
+			if credit[i] += weight; credit[i] > credit[richest] {
+				richest = i
+			}
+		}
+		credit[richest] -= total
+		turns[turn] = richest
+	}
+	return turns
+}
+
+// numbered is a source whose documents follow from their numbers. It appends
+// document i of a part to buffer.
+type numbered struct {
+	parts    []Part
+	document func(buffer []byte, part, i int) bson.Raw
+}
+
+func (n numbered) each(ctx context.Context, visit visitor) error {
+	var buffer []byte
+	for part := range n.parts {
+		for i := range n.parts[part].Documents {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			buffer = n.document(buffer[:0], part, i)
+			if err := visit(part, buffer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (n numbered) fresh(part int, _ bson.Raw, serial int) bson.Raw {
+	return n.document(nil, part, n.parts[part].Documents+serial)
+}

@@ -1,0 +1,86 @@
+package workload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Data says which documents a run measures. The zero Data is the standard ones.
+type Data struct {
+	Collections []Shape `json:"collections,omitempty"`
+	// DataSeed picks the values of the documents in Collections.
+	DataSeed uint64 `json:"data_seed,omitempty"`
+	// Dump, if it is set, stands in place of Collections.
+	Dump *Dump `json:"dump,omitempty"`
+}
+
+// Standard reports whether the documents are the standard ones.
+func (d Data) Standard() bool { return d.Dump == nil && len(d.Collections) == 0 }
+
+// Parts lists the collections at a size.
+func (d Data) Parts(documents int) []Part {
+	switch {
+	case d.Dump != nil:
+		return d.Dump.Parts
+	case d.Standard():
+		return Standard(documents).Parts
+	}
+	return Divide(d.Collections, documents)
+}
+
+// Bytes is the BSON size of all collections at a size.
+func (d Data) Bytes(documents int) (total int64) {
+	for _, part := range d.Parts(documents) {
+		total += part.Bytes
+	}
+	return total
+}
+
+// A Library gives a run the dataset of each size, and makes each only once.
+// The zero Library has the standard ones.
+type Library struct {
+	Data
+	// DumpPath is where this host has the dump, if the data is one.
+	DumpPath string
+
+	bySize map[int]*Dataset
+}
+
+// Private reports whether the documents are a user's own.
+func (l *Library) Private() bool { return l.Dump != nil }
+
+// Dataset returns the dataset of a size. It refuses any dump but the one that Data describes.
+func (l *Library) Dataset(ctx context.Context, documents int) (dataset *Dataset, err error) {
+	if known, found := l.bySize[documents]; found {
+		return known, nil
+	}
+	switch {
+	case l.Dump != nil:
+		if dataset, err = l.Dump.Reopen(ctx, l.DumpPath); err != nil {
+			return nil, err
+		}
+	case l.Standard():
+		dataset = Standard(documents)
+	default:
+		dataset = Generate(l.Collections, documents, l.DataSeed)
+	}
+	if l.bySize == nil {
+		l.bySize = map[int]*Dataset{}
+	}
+	l.bySize[documents] = dataset
+	return dataset, nil
+}
+
+// Reopen opens the dump at a path, and refuses it unless it is the one that d describes.
+func (d Dump) Reopen(ctx context.Context, path string) (*Dataset, error) {
+	if path == "" {
+		return nil, errors.New("the run measured a private dump, which its bundle does not hold: give it again with -dump PATH")
+	}
+	dataset, found, err := OpenDump(ctx, path)
+	if err == nil && found.SHA256 != d.SHA256 {
+		return nil, fmt.Errorf("%s is another dump than the run's: it has %d documents and the hash %.16s, and the run's had %d and %.16s",
+			path, found.Documents(), found.SHA256, d.Documents(), d.SHA256)
+	}
+	return dataset, err
+}
