@@ -22,35 +22,56 @@ import (
 // within one step of the first may leave them as they were.
 const clockTick = 2 * time.Second
 
-// copyTo archives the surveyed files, and returns the versions that it read.
-func (s *survey) copyTo(ctx context.Context, w *archive.Writer) (tree, error) {
+// copyTo archives the surveyed files, and returns the versions that Git would
+// commit for them. A file whose line ends Git converted is archived as committed.
+func (s *survey) copyTo(ctx context.Context, w *archive.Writer, c *committed) (tree, error) {
 	frozen := make(tree, len(s.files))
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
-		file := s.files[name]
-		id, err := s.read(ctx, name, func(content io.Reader) error {
-			return w.Add(entryFor(name, file.mode, file.size), content)
-		})
+		converted, err := c.conversionOf(ctx, s, name)
 		if err != nil {
 			return nil, err
 		}
-		frozen[name] = version{id, file.mode}
+		file := s.files[name]
+		as := version{c.files[name].id, file.mode}
+		if converted == lineEnds {
+			err = c.add(ctx, w, name, as)
+		} else {
+			err = s.read(ctx, name, func(content io.Reader) error {
+				return w.Add(entryFor(name, file.mode, file.size), content)
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+		if converted == none {
+			as.id = s.contents[name]
+		}
+		frozen[name] = as
 	}
+	maps.Insert(frozen, maps.All(s.submodules))
 	return frozen, nil
 }
 
-// read gives a surveyed file's content to use, and returns Git's name for it.
-func (s *survey) read(ctx context.Context, name string, use func(io.Reader) error) (plumbing.Hash, error) {
+// read gives a surveyed file's content to use, which must read all of it. It
+// fails if an earlier read found other content.
+func (s *survey) read(ctx context.Context, name string, use func(io.Reader) error) error {
 	content, err := s.open(name)
 	if isAbsent(err) {
-		return plumbing.ZeroHash, edited(strconv.Quote(name))
+		return edited(strconv.Quote(name))
 	}
 	if err != nil {
-		return plumbing.ZeroHash, unreadable(name, err)
+		return unreadable(name, err)
 	}
 	defer content.Close()
 	blob := newObjectName(plumbing.BlobObject, s.files[name].size)
-	err = use(io.TeeReader(ctxio.Reader(ctx, content), blob))
-	return blob.id(), err
+	if err := use(io.TeeReader(ctxio.Reader(ctx, content), blob)); err != nil {
+		return err
+	}
+	if earlier, ok := s.contents[name]; ok && earlier != blob.id() {
+		return edited(strconv.Quote(name))
+	}
+	s.contents[name] = blob.id()
+	return nil
 }
 
 func (s *survey) open(name string) (io.ReadCloser, error) {
@@ -62,20 +83,16 @@ func (s *survey) open(name string) (io.ReadCloser, error) {
 	return os.OpenFile(s.root+name, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 }
 
-// reread copies a file to out, and fails unless it is still what was frozen.
-func (s *survey) reread(ctx context.Context, name string, frozen version, out io.Writer) error {
-	id, err := s.read(ctx, name, func(content io.Reader) error {
+// copyFile reads a surveyed file into out.
+func (s *survey) copyFile(ctx context.Context, name string, out io.Writer) error {
+	return s.read(ctx, name, func(content io.Reader) error {
 		_, err := io.Copy(out, io.LimitReader(content, s.files[name].size))
 		return err
 	})
-	if err == nil && id != frozen.id {
-		return edited(strconv.Quote(name))
-	}
-	return err
 }
 
 // confirm fails if the checkout is no longer as it was surveyed and frozen.
-func (r *Repo) confirm(ctx context.Context, before *survey, frozen tree, skipDirs []string) error {
+func (r *Repo) confirm(ctx context.Context, before *survey, skipDirs []string) error {
 	if err := r.refresh(); err != nil {
 		return err
 	}
@@ -83,7 +100,7 @@ func (r *Repo) confirm(ctx context.Context, before *survey, frozen tree, skipDir
 	switch {
 	case err != nil:
 		return err
-	case after.head != before.head:
+	case after.head != before.head || !maps.Equal(after.submodules, before.submodules):
 		return edited("HEAD")
 	case !maps.EqualFunc(after.index, before.index, staged.same):
 		return edited("the index")
@@ -91,9 +108,9 @@ func (r *Repo) confirm(ctx context.Context, before *survey, frozen tree, skipDir
 	if names := differing(before.files, after.files); len(names) > 0 {
 		return edited(strconv.Quote(names[0]))
 	}
-	for name, file := range frozen {
+	for name := range before.contents {
 		if before.files[name].changed > before.began.Add(-clockTick).UnixNano() {
-			if err := before.reread(ctx, name, file, io.Discard); err != nil {
+			if err := before.copyFile(ctx, name, io.Discard); err != nil {
 				return err
 			}
 		}
@@ -102,7 +119,8 @@ func (r *Repo) confirm(ctx context.Context, before *survey, frozen tree, skipDir
 }
 
 func edited(what string) error {
-	return fmt.Errorf("%s changed while the checkout was being frozen: try again once nothing is writing to it, or name a revision with -ref", what)
+	return fmt.Errorf("%s changed while the checkout was being frozen: "+
+		"try again once nothing is writing to it, or name a revision with -ref", what)
 }
 
 // differing returns the sorted paths that a and b do not hold alike.

@@ -22,18 +22,19 @@ type change struct {
 
 // compare records in snapshot how the frozen files and the index differ from the
 // commit. It goes by content alone, never by sizes or times.
-func (r *Repo) compare(ctx context.Context, snapshot *Snapshot, s *survey, committed, frozen tree) error {
-	changes := findChanges(committed, frozen, s.index)
+func (s *survey) compare(ctx context.Context, snapshot *Snapshot, commit *committed, frozen tree) error {
+	changes := findChanges(commit.files, frozen, s.index)
 	var p patch
 	for i, c := range changes {
-		if err := c.committed.refuseSubmodule(c.path); err != nil {
-			return err
+		// The patch is of tracked files. A submodule is there as the files below it.
+		var old, updated side
+		if !c.committed.isSubmodule() {
+			old.version = c.committed
 		}
-		old, updated := side{version: c.committed}, side{version: c.frozen}
-		if c.staged.mode == 0 {
-			updated = side{} // the patch is of tracked files
+		if c.staged.mode != 0 && !c.frozen.isSubmodule() {
+			updated.version = c.frozen
 		}
-		switch err := r.load(ctx, s, c.path, &old, &updated, p.room()); {
+		switch err := s.load(ctx, commit, c.path, &old, &updated, p.room()); {
 		case errors.Is(err, errTooLarge):
 			p.omit("Large", c.path)
 		case err != nil:
@@ -43,7 +44,8 @@ func (r *Repo) compare(ctx context.Context, snapshot *Snapshot, s *survey, commi
 			c.lineEndsOnly = old.text != updated.text && withLF(old.text) == withLF(updated.text)
 		}
 		if i < maxReasons {
-			snapshot.DirtyReasons = append(snapshot.DirtyReasons, fmt.Sprintf("%.200s: %s", c.path, c.reason(s.files[c.path].stamp)))
+			reason := fmt.Sprintf("%.200s: %s", c.path, c.reason(s.files[c.path].stamp))
+			snapshot.DirtyReasons = append(snapshot.DirtyReasons, reason)
 		}
 	}
 	if len(changes) > maxReasons {
@@ -69,7 +71,7 @@ func findChanges(committed, frozen tree, index map[string]staged) []change {
 }
 
 // load reads the text of both sides of a change, if that differs.
-func (r *Repo) load(ctx context.Context, s *survey, path string, old, updated *side, limit int64) (err error) {
+func (s *survey) load(ctx context.Context, commit *committed, path string, old, updated *side, limit int64) (err error) {
 	if old.id == updated.id && old.sameKind(*updated) {
 		return nil
 	}
@@ -77,13 +79,13 @@ func (r *Repo) load(ctx context.Context, s *survey, path string, old, updated *s
 		return errTooLarge
 	}
 	if old.exists() {
-		if old.text, err = r.objects.blob(old.id, limit); err != nil {
+		if old.text, err = commit.text(path, limit); err != nil {
 			return err
 		}
 	}
 	if updated.exists() {
 		var text strings.Builder
-		err = s.reread(ctx, path, updated.version, &text)
+		err = s.copyFile(ctx, path, &text)
 		updated.text = text.String()
 	}
 	return err
@@ -105,12 +107,14 @@ func (c change) reason(onDisk stamp) string {
 		return "deleted"
 	case c.committed.mode == 0:
 		return "added"
+	case c.frozen.isSubmodule():
+		return "the submodule is at another commit"
 	case c.frozen.id == c.committed.id:
 		return "mode changed"
 	case c.lineEndsOnly:
-		return "line ends differ from the commit's, as after a conversion by Git"
+		return "line ends differ from the commit's"
 	case c.staged.version == c.committed && c.staged.seen == onDisk:
-		return "differs from the commit, as after a filter such as Git LFS"
+		return "differs from the commit, as after one of Git's filters"
 	}
 	return "modified"
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"strings"
 
 	"github.com/argonbench/argonbench/archive"
-	"github.com/argonbench/argonbench/internal/sys/ctxio"
 )
 
 // A Snapshot says exactly what source was frozen.
@@ -23,11 +21,25 @@ type Snapshot struct {
 	DirtyReasons []string // the first few differences
 	Patch        []byte   // from the commit to the frozen tracked files
 
+	// LeftOut says why each of these paths of the checkout is not in the archive.
+	// A directory's ends with a slash, and stands for all that is below it.
+	LeftOut map[string]Omission
+
 	archive.Contents
 }
 
-// Freeze archives the commit that ref names, or the working tree if ref is "".
-// Untracked files in the store and in skipDirs are left out.
+// An Omission is the reason that a path was not frozen.
+type Omission string
+
+// The omissions.
+const (
+	Ignored         Omission = "ignored"
+	OtherWorktree   Omission = "worktree"
+	AbsentSubmodule Omission = "submodule"
+)
+
+// Freeze archives the commit that ref names, or the working tree if ref is "",
+// with their submodules. Untracked files in the store and in skipDirs are left out.
 func (r *Repo) Freeze(ctx context.Context, ref string, store archive.Store, skipDirs ...string) (Snapshot, error) {
 	if ref != "" {
 		return r.freezeCommit(ctx, ref, store, func(string) bool { return true })
@@ -43,7 +55,7 @@ func (r *Repo) Describe(ctx context.Context, keep func(path string) bool) (Snaps
 
 // identify returns a snapshot of a revision that has no contents yet, and the
 // revision's files.
-func (r *Repo) identify(ctx context.Context, rev string) (Snapshot, tree, error) {
+func (r *Repo) identify(ctx context.Context, rev string, find submoduleFinder) (Snapshot, *committed, error) {
 	if err := r.refresh(); err != nil {
 		return Snapshot{}, nil, err
 	}
@@ -55,12 +67,38 @@ func (r *Repo) identify(ctx context.Context, rev string) (Snapshot, tree, error)
 	if err != nil {
 		return Snapshot{}, nil, err
 	}
-	tag, err := r.releaseTag(commit.Hash, files)
-	return Snapshot{Commit: commit.Hash.String(), Branch: branch, ReleaseTag: tag}, files, err
+	c, err := r.readCommitted(ctx, files, find)
+	if err != nil {
+		return Snapshot{}, nil, err
+	}
+	if err := r.checkDirIn(c, rev); err != nil {
+		return Snapshot{}, nil, err
+	}
+	snapshot := Snapshot{Commit: commit.Hash.String(), Branch: branch, LeftOut: map[string]Omission{}}
+	for _, name := range c.absent {
+		snapshot.LeftOut[name+"/"] = AbsentSubmodule
+	}
+	snapshot.ReleaseTag, err = r.releaseTag(commit.Hash, files)
+	return snapshot, c, err
+}
+
+// checkDirIn refuses a directory that merely lies inside some repository, such as
+// a download in a home directory that is one. All of that would be frozen.
+func (r *Repo) checkDirIn(c *committed, rev string) error {
+	if r.dir == "" {
+		return nil
+	}
+	for name := range c.files {
+		if strings.HasPrefix(name, r.dir) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is not part of the Git checkout above it, %s, at %s: "+
+		"commit it there, or run `git init` in it and commit it", r.dir, r.root, rev)
 }
 
 func (r *Repo) freezeCommit(ctx context.Context, rev string, store archive.Store, keep func(string) bool) (Snapshot, error) {
-	snapshot, files, err := r.identify(ctx, rev)
+	snapshot, c, err := r.identify(ctx, rev, cloned)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -69,32 +107,11 @@ func (r *Repo) freezeCommit(ctx context.Context, rev string, store archive.Store
 		return Snapshot{}, err
 	}
 	defer w.Discard()
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if !keep(path) {
-			continue
-		}
-		if err := r.addBlob(ctx, w, path, files[path]); err != nil {
-			return Snapshot{}, err
-		}
+	if err := c.copyTo(ctx, w, keep); err != nil {
+		return Snapshot{}, err
 	}
 	snapshot.Contents, err = w.Commit()
 	return snapshot, err
-}
-
-func (r *Repo) addBlob(ctx context.Context, w *archive.Writer, path string, file version) error {
-	if err := file.refuseSubmodule(path); err != nil {
-		return err
-	}
-	blob, err := r.objects.get(file.id)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	content, err := blob.Reader()
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	err = w.Add(entryFor(path, file.mode, blob.Size()), ctxio.Reader(ctx, content))
-	return cmp.Or(err, content.Close())
 }
 
 // freezeWorktree surveys the checkout, copies it, and surveys it again. It
@@ -103,7 +120,7 @@ func (r *Repo) freezeWorktree(ctx context.Context, store archive.Store, skipDirs
 	if r.root == "" {
 		return Snapshot{}, errors.New("a bare repository has no working tree: name a revision with -ref")
 	}
-	snapshot, committed, err := r.identify(ctx, "HEAD")
+	snapshot, c, err := r.identify(ctx, "HEAD", checkedOut)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -116,14 +133,15 @@ func (r *Repo) freezeWorktree(ctx context.Context, store archive.Store, skipDirs
 	if err != nil {
 		return Snapshot{}, err
 	}
-	frozen, err := before.copyTo(ctx, w)
+	frozen, err := before.copyTo(ctx, w, c)
 	if err == nil {
-		err = r.compare(ctx, &snapshot, before, committed, frozen)
+		err = before.compare(ctx, &snapshot, c, frozen)
 	}
 	// An edit is the likely cause of any other failure, so it is reported first.
-	if err := cmp.Or(context.Cause(ctx), r.confirm(ctx, before, frozen, skipDirs), err); err != nil {
+	if err := cmp.Or(context.Cause(ctx), r.confirm(ctx, before, skipDirs), err); err != nil {
 		return Snapshot{}, err
 	}
+	snapshot.LeftOut = before.leftOut
 	snapshot.Contents, err = w.Commit()
 	return snapshot, err
 }

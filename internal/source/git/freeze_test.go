@@ -136,3 +136,20 @@ func TestGitStatusDuringTheCopyIsNoEdit(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// Wherever it lands, `git gc` deletes the packs, loose objects and refs that are being read.
+func TestGarbageCollectionDuringTheCopyChangesNothing(t *testing.T) {
+	original := prepare(t, "seq 200000 >big; save; git gc; put app.go; save; put NOTES")
+	for _, ref := range []string{"", "HEAD"} {
+		counter := &interrupter{Context: t.Context()}
+		want := must(freeze(counter, original, ref))
+		for n := 1; n <= -counter.n; n += 1 + n/2 {
+			dir := t.TempDir()
+			must(0, os.CopyFS(dir, os.DirFS(original)))
+			collect := func() { must(shell(dir, "git gc -q --prune=now")) }
+			if got, err := freeze(&interrupter{t.Context(), n, collect}, dir, ref); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("ref %q, at check %d: got %s (%v), want %s", ref, n, got.Address, err, want.Address)
+			}
+		}
+	}
+}

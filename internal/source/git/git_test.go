@@ -194,29 +194,26 @@ func TestBytesThatGitOverlooksAreDirty(t *testing.T) {
 		"app.go: differs from the commit, which assume-unchanged": `git update-index --assume-unchanged app.go; put app.go`,
 		"NOTES: differs from the commit, which skip-worktree":     `git update-index --skip-worktree NOTES; put NOTES`,
 		".gitignore: differs from the commit, which skip":         `git update-index --skip-worktree .gitignore; rm .gitignore; put x.out`,
-		"id: differs from the commit, as after a filter":          `echo 'id ident' >.gitattributes; echo '$Id$' >id; save; rm id; git checkout id`,
-		"app.go: line ends": `git config core.autocrlf true; rm app.go; git checkout app.go`,
-		"NOTES: line ends":  `echo 'NOTES eol=crlf' >.gitattributes; save; rm NOTES; git checkout NOTES`,
+		"id: differs from the commit, as after one of Git":        `echo 'id ident' >.gitattributes; echo '$Id$' >id; save; rm id; git checkout id`,
 	} {
 		t.Run("", func(t *testing.T) { agreeOnWorktree(t, prepare(t, script), reason) })
 	}
 }
 
 func TestRefusals(t *testing.T) {
-	const submodule = `git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),dep"; git commit -m dep;`
 	const objectFile = `object() { git rev-parse "$1" | sed 's|..|.git/objects/&/|'; };`
 	for _, c := range []struct{ want, ref, script string }{
 		{"no such directory", "", `mkdir x; cd x; rmdir ../x`},
 		{"not a Git checkout: clone", "", `rm -rf .git`},
 		{"git worktree repair", "", `git worktree add ../w; rm -rf .git; cd ../w`},
-		{"below the repository's root", "", `cd lib`},
+		{"not part of the Git checkout above it", "", `put download/x; cd download`},
+		{"not part of the Git checkout above it", "HEAD^", `put new/x; save; cd new`},
 		{"SHA-256", "", `git init --object-format=sha256 ../new; cd ../new`},
 		{"no commit yet", "", `git checkout --orphan new`},
 		{"bare repository", "", `reclone --bare`},
-		{"is a submodule", "", submodule},
-		{"is a submodule", "HEAD", submodule},
+		{"it lacks the commit", "HEAD", withSubmodule + `git update-index --cacheinfo "160000,$(git rev-parse HEAD),dep"; git commit -m lost`},
+		{"LFS object", "HEAD", withLFS + `echo other bytes >"$object"`},
 		{"nested repository", "", `git init inner`},
-		{"nested repository", "", `git worktree add inner`},
 		{"--no-split-index", "", `git update-index --split-index`},
 		{"sparse-checkout disable", "", `git reset --hard; git sparse-checkout set --cone bin`},
 		{"sparse-checkout disable", "", `git reset --hard; git sparse-checkout set --cone --sparse-index bin`},

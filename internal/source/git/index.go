@@ -38,7 +38,7 @@ var errSparse = errors.New("a sparse checkout lacks some of its files: run `git 
 func (r *Repo) readIndex() (map[string]staged, error) {
 	raw, err := os.ReadFile(r.gitDir + "/index")
 	if isAbsent(err) {
-		return nil, nil
+		return map[string]staged{}, nil
 	}
 	if err != nil {
 		return nil, err
@@ -60,9 +60,6 @@ func (r *Repo) readIndex() (map[string]staged, error) {
 				return nil, errSparse
 			}
 			file.hiddenBy = skipWorktree
-		}
-		if err := file.refuseSubmodule(entry.Name); err != nil {
-			return nil, err
 		}
 		files[entry.Name] = file
 	}

@@ -51,13 +51,21 @@ func (l *looseObject) Reader() (io.ReadCloser, error) {
 // object's name promises. go-git does not check that.
 type checkedObject struct {
 	plumbing.EncodedObject
-	id plumbing.Hash
+	id   plumbing.Hash
+	from *objects
 }
 
 func (c checkedObject) Hash() plumbing.Hash { return c.id }
 
 func (c checkedObject) Reader() (io.ReadCloser, error) {
 	content, err := c.EncodedObject.Reader()
+	if isAbsent(err) { // it was loose, and `git gc` has packed it since
+		again, err := c.from.get(c.id)
+		if err != nil {
+			return nil, err
+		}
+		return again.Reader()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("object %s %w", c.id, damaged(err))
 	}

@@ -7,16 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
 const (
 	objectCacheSize = 16 * cache.MiByte
 	streamedSize    = 1 << 20 // larger objects are not held in memory
+	maxRescans      = 5
 )
 
 var errMissing = errors.New("is missing, as in a partial or shallow clone: use a full clone")
@@ -71,29 +70,12 @@ func (o *objects) addPacks(dir string) error {
 		if !ok || o.packs[dir+name] != nil {
 			continue
 		}
-		if err := o.addPack(dir, name); err != nil && !isAbsent(err) {
+		if pack, err := openPack(dir, name, o.cache); err == nil {
+			o.packs[dir+name] = pack
+		} else if !isAbsent(err) {
 			return fmt.Errorf("the pack %s is damaged (%w): run `git fsck`, or clone again", name, err)
 		}
 	}
-	return nil
-}
-
-func (o *objects) addPack(dir, name string) error {
-	indexFile, err := os.Open(dir + name + ".idx")
-	if err != nil {
-		return err
-	}
-	defer indexFile.Close()
-	index := idxfile.NewMemoryIndex()
-	disk := osfs.New(dir)
-	file, err := disk.Open(name + ".pack")
-	if err != nil {
-		return err
-	}
-	if err := idxfile.NewDecoder(indexFile).Decode(index); err != nil {
-		return errors.Join(err, file.Close())
-	}
-	o.packs[dir+name] = packfile.NewPackfileWithCache(index, disk, file, o.cache, streamedSize)
 	return nil
 }
 
@@ -113,13 +95,19 @@ func (o *objects) get(id plumbing.Hash) (plumbing.EncodedObject, error) {
 		}
 	}
 	found, err := o.find(id)
-	if errors.Is(err, errMissing) && o.scan() == nil { // `git gc` may just have packed it
+	// `git gc` may just have moved it, and may move it again while the packs are listed.
+	for try := 0; try < maxRescans && errors.Is(err, errMissing) && o.scan() == nil; try++ {
 		found, err = o.find(id)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("object %s %w", id, err)
 	}
-	return checkedObject{found, id}, nil
+	return checkedObject{found, id, o}, nil
+}
+
+func (o *objects) has(id plumbing.Hash) bool {
+	_, err := o.get(id)
+	return err == nil
 }
 
 func (o *objects) find(id plumbing.Hash) (plumbing.EncodedObject, error) {

@@ -23,9 +23,11 @@ import (
 type Repo struct {
 	layout
 	root        string // the working tree; empty in a bare repository
+	dir         string // see Dir
 	configFiles []string
 	reftable    bool
 	objects     *objects
+	submodules  map[string]*Repo // those that have been opened
 
 	// As of the last refresh:
 	refs   refs
@@ -39,7 +41,7 @@ type layout struct {
 	commonDir string // what linked worktrees share
 }
 
-// Open opens the checkout, or the bare repository, whose root is path.
+// Open opens the checkout that path is in, or the bare repository at path.
 func Open(path string) (*Repo, error) {
 	dir, err := filepath.Abs(path)
 	if err != nil {
@@ -47,17 +49,33 @@ func Open(path string) (*Repo, error) {
 	}
 	r, err := locate(dir)
 	if err == nil {
-		err = r.readFormat()
+		err = r.open()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	r.objects = &objects{dir: r.commonDir + "/objects"}
 	return r, nil
 }
 
+func (r *Repo) open() error {
+	r.objects, r.submodules = &objects{dir: r.commonDir + "/objects"}, map[string]*Repo{}
+	return r.readFormat()
+}
+
+// Root returns the working tree's directory. A bare repository has none.
+func (r *Repo) Root() string { return r.root }
+
+// Dir returns the path from the root to the directory that was opened. It is
+// empty, or ends with a slash.
+func (r *Repo) Dir() string { return r.dir }
+
 // Close releases the repository's open files.
-func (r *Repo) Close() { r.objects.close() }
+func (r *Repo) Close() {
+	r.objects.close()
+	for _, sub := range r.submodules {
+		sub.Close()
+	}
+}
 
 func locate(dir string) (*Repo, error) {
 	switch info, err := os.Stat(dir); {
@@ -77,10 +95,10 @@ func locate(dir string) (*Repo, error) {
 	if _, err := os.Lstat(dir + "/.git"); err == nil {
 		return nil, errors.New("not a Git checkout: its .git is damaged, unreadable or points nowhere; clone it again, or run `git worktree repair`")
 	}
-	for above, _ := filepath.EvalSymlinks(dir); above != filepath.Dir(above); {
-		above = filepath.Dir(above)
-		if _, ok := layoutOfCheckout(above); ok {
-			return nil, fmt.Errorf("it is below the repository's root, and only whole repositories are frozen: give %s", above)
+	for above, below := pathFrom("", dir), ""; above != filepath.Dir(above); {
+		above, below = filepath.Dir(above), filepath.Base(above)+"/"+below
+		if found, ok := layoutOfCheckout(above); ok {
+			return &Repo{layout: found, root: above, dir: below}, nil
 		}
 	}
 	return nil, errors.New("not a Git checkout: clone the source, or run `git init` there and commit it")
@@ -156,6 +174,31 @@ func readText(path string) (string, error) {
 		return "", nil
 	}
 	return string(text), err
+}
+
+// maxSettingsFile is Git's limit on a file of ignore rules or attributes.
+const maxSettingsFile = 100 << 20
+
+// readSettings reads a file of ignore rules or attributes from outside the
+// working tree. Git warns of one that it may not read, and goes on.
+func readSettings(path string) (string, error) {
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return "", nil
+	}
+	return text, err
+}
+
+// userFile returns the file that a key names, else that of the user's Git
+// directory. It is "" if the key is set to nothing.
+func (r *Repo) userFile(key, name string) string {
+	configured, ok := r.config[key]
+	if !ok {
+		return gitconfig.UserFile(name)
+	} else if configured == "" {
+		return ""
+	}
+	return pathFrom(r.root, gitconfig.ExpandHome(strings.TrimPrefix(configured, ":(optional)")))
 }
 
 func isAbsent(err error) bool {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"golang.org/x/sys/unix"
 )
@@ -19,6 +20,11 @@ type survey struct {
 	head  string // the branch and its commit
 	index map[string]staged
 	files map[string]diskFile // those to freeze
+	// submodules has the commit that each one is at. Their files are among the others.
+	submodules tree
+	leftOut    map[string]Omission
+	// contents has Git's name for the bytes of each file that has been read since.
+	contents map[string]plumbing.Hash
 
 	trustExecutable, trustSymlinks bool
 	isDir                          map[string]bool
@@ -43,19 +49,33 @@ func (r *Repo) survey(ctx context.Context, skipDirs []string) (*survey, error) {
 	s := &survey{
 		root: r.root + "/", began: began, head: fmt.Sprint(r.refs.follow("HEAD")), index: index,
 		files:           make(map[string]diskFile, len(index)),
+		submodules:      tree{},
+		leftOut:         map[string]Omission{},
+		contents:        map[string]plumbing.Hash{},
 		trustExecutable: r.config.Bool("core.filemode", true),
 		trustSymlinks:   r.config.Bool("core.symlinks", true),
 		isDir:           map[string]bool{".": true},
 	}
-	for name := range index {
+	var submodules []string
+	for name, file := range index {
 		if !s.hasDir(path.Dir(name)) {
 			continue
 		}
-		if err := s.add(name); err != nil {
+		if file.isSubmodule() && s.hasDir(name) {
+			submodules = append(submodules, name)
+		} else if err := s.add(name); err != nil {
 			return nil, err
 		}
 	}
-	return s, r.findUntracked(ctx, s, skipDirs)
+	if err := r.findUntracked(ctx, s, skipDirs); err != nil {
+		return nil, err
+	}
+	for _, name := range submodules {
+		if err := r.surveySubmodule(ctx, s, name, skipDirs); err != nil {
+			return nil, fmt.Errorf("the submodule %q: %w", name, err)
+		}
+	}
+	return s, nil
 }
 
 // hasDir reports whether dir can be reached through no symlink or file. To Git,

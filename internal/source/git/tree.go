@@ -58,12 +58,9 @@ func (r *Repo) readTree(ctx context.Context, root plumbing.Hash) (tree, error) {
 	return files, context.Cause(ctx)
 }
 
-func (v version) refuseSubmodule(path string) error {
-	if v.mode == filemode.Submodule {
-		return fmt.Errorf("%q is a submodule, and those cannot be frozen: commit its files in its place, or make it a Go module dependency", path)
-	}
-	return nil
-}
+func (v version) isSubmodule() bool { return v.mode == filemode.Submodule }
+
+func (v version) isRegular() bool { return v.mode.IsFile() && v.mode != filemode.Symlink }
 
 func entryFor(path string, mode filemode.FileMode, size int64) archive.Entry {
 	return archive.Entry{Path: path, Size: size, Executable: mode == filemode.Executable, Symlink: mode == filemode.Symlink}

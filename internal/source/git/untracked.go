@@ -9,11 +9,9 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/argonbench/argonbench/internal/source/git/gitconfig"
 	"github.com/argonbench/argonbench/internal/source/git/gitignore"
 )
 
@@ -52,15 +50,9 @@ func (r *Repo) findUntracked(ctx context.Context, s *survey, skipDirs []string) 
 
 // excludes adds the rules that live outside the working tree.
 func (r *Repo) excludes(rules gitignore.Rules) (gitignore.Rules, error) {
-	files := []string{r.commonDir + "/info/exclude"}
-	if configured, ok := r.config["core.excludesfile"]; !ok {
-		files = slices.Insert(files, 0, gitconfig.UserFile("ignore"))
-	} else if configured != "" {
-		files = slices.Insert(files, 0, pathFrom(r.root, gitconfig.ExpandHome(strings.TrimPrefix(configured, ":(optional)"))))
-	}
-	for _, file := range files {
-		text, err := readText(file)
-		if err != nil && !errors.Is(err, fs.ErrPermission) { // Git warns of that, and goes on
+	for _, file := range []string{r.userFile("core.excludesfile", "ignore"), r.commonDir + "/info/exclude"} {
+		text, err := readSettings(file)
+		if err != nil {
 			return rules, err
 		}
 		rules = rules.With("", text)
@@ -98,12 +90,11 @@ func (w *walker) walk(ctx context.Context, dir string, rules gitignore.Rules) er
 }
 
 func (w *walker) readIgnoreFile(name string) (string, error) {
-	const maxSize = 100 << 20 // Git's own
 	switch info, err := os.Lstat(w.root + name); {
-	case err == nil && info.Mode().IsRegular() && info.Size() <= maxSize:
+	case err == nil && info.Mode().IsRegular() && info.Size() <= maxSettingsFile:
 		return readText(w.root + name)
 	case w.index[name].hiddenBy == skipWorktree:
-		return w.objects.blob(w.index[name].id, maxSize)
+		return w.objects.blob(w.index[name].id, maxSettingsFile)
 	}
 	return "", nil // Git follows no symlink here
 }
@@ -114,16 +105,42 @@ func (w *walker) visit(ctx context.Context, dir string, entry fs.DirEntry, rules
 		name = norm.NFC.String(name)
 	}
 	switch {
-	case w.key(entry.Name()) == ".git", !entry.IsDir() && w.tracked[w.key(name)], rules.Ignores(name, entry.IsDir()):
+	case w.key(entry.Name()) == ".git", !entry.IsDir() && w.tracked[w.key(name)]:
 		return nil
-	case !entry.IsDir():
-		return w.add(name)
-	case w.isSkipped(entry):
+	case entry.IsDir():
+		return w.visitDir(ctx, name, entry, rules)
+	case rules.Ignores(name, false):
+		w.leftOut[name] = Ignored
 		return nil
-	case !w.tracked[w.key(name)+"/"]:
-		if _, nested := layoutOfCheckout(w.root + name); nested {
-			return fmt.Errorf("%q is a nested repository, and those cannot be frozen: ignore it, move it away, or name a revision with -ref", name)
-		}
+	}
+	return w.add(name)
+}
+
+func (w *walker) visitDir(ctx context.Context, name string, entry fs.DirEntry, rules gitignore.Rules) error {
+	if w.isSkipped(entry) {
+		return nil
+	}
+	holdsTracked := w.tracked[w.key(name)+"/"]
+	var nested layout
+	var isNested bool
+	if !holdsTracked {
+		nested, isNested = layoutOfCheckout(w.root + name)
+	}
+	switch ignored := rules.Ignores(name, true); {
+	case isNested && w.index[name].isSubmodule():
+		return nil // it has a survey of its own
+	case ignored && holdsTracked:
+		// Git need not look here, but a build would see the untracked files beside the tracked.
+		rules = rules.Everything()
+	case ignored:
+		w.leftOut[name+"/"] = Ignored
+		return nil
+	case isNested && nested.gitDir != nested.commonDir:
+		w.leftOut[name+"/"] = OtherWorktree
+		return nil
+	case isNested:
+		return fmt.Errorf("%q is a nested repository, and those cannot be frozen: "+
+			"ignore it, make it a submodule, or name a revision with -ref", name)
 	}
 	return w.walk(ctx, name+"/", rules)
 }

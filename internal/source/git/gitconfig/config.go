@@ -45,11 +45,23 @@ func Read(paths ...string) (Config, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range settings {
-			config[s.key] = s.value
-		}
+		config.set(settings)
 	}
 	return config, nil
+}
+
+// Parse returns the settings of a text in the same format, such as .gitmodules.
+func Parse(text string) (Config, error) {
+	settings, err := parse(text)
+	config := Config{}
+	config.set(settings)
+	return config, err
+}
+
+func (c Config) set(settings []setting) {
+	for _, s := range settings {
+		c[s.key] = s.value
+	}
 }
 
 func readFile(path string) ([]setting, error) {

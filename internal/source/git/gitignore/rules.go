@@ -8,8 +8,9 @@ import (
 
 // Rules are the rules that hold in one directory. The zero Rules ignore nothing.
 type Rules struct {
-	FoldCase bool     // core.ignoreCase
-	files    [][]rule // weakest first
+	FoldCase   bool     // core.ignoreCase
+	files      [][]rule // weakest first
+	everything bool
 }
 
 type rule struct {
@@ -27,17 +28,32 @@ func (r Rules) With(dir, text string) Rules {
 	var file []rule
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		line = trimSpaces(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
-		if line == "" || line[0] == '#' {
-			continue
+		if line != "" && line[0] != '#' {
+			file = append(file, newRule(dir, line, r.FoldCase))
 		}
-		next := rule{depth: strings.Count(dir, "/")}
-		line, next.negated = strings.CutPrefix(line, "!")
-		line, next.dirOnly = strings.CutSuffix(line, "/")
-		next.anchored = strings.Contains(line, "/")
-		next.glob = Compile(strings.TrimPrefix(line, "/"), r.FoldCase)
-		file = append(file, next)
 	}
 	r.files = append(slices.Clip(r.files), file)
+	return r
+}
+
+// One returns rules of a single pattern, in which "#" and spaces mean only themselves.
+func One(dir, pattern string, foldCase bool) Rules {
+	return Rules{FoldCase: foldCase, files: [][]rule{{newRule(dir, pattern, foldCase)}}}
+}
+
+func newRule(dir, pattern string, foldCase bool) rule {
+	r := rule{depth: strings.Count(dir, "/")}
+	pattern, r.negated = strings.CutPrefix(pattern, "!")
+	pattern, r.dirOnly = strings.CutSuffix(pattern, "/")
+	r.anchored = strings.Contains(pattern, "/")
+	r.glob = Compile(strings.TrimPrefix(pattern, "/"), foldCase)
+	return r
+}
+
+// Everything returns the rules of an excluded directory, below which no later
+// rule can include a path again.
+func (r Rules) Everything() Rules {
+	r.everything = true
 	return r
 }
 
@@ -51,9 +67,11 @@ func trimSpaces(line string) string {
 	return trimmed
 }
 
-// Ignores reports whether a path in the rules' directory is excluded. Nothing
-// below an excluded directory can be included again, so callers do not ask.
+// Ignores reports whether a path in the rules' directory is excluded.
 func (r Rules) Ignores(path string, isDir bool) bool {
+	if r.everything {
+		return true
+	}
 	names := strings.Split(path, "/")
 	for _, file := range slices.Backward(r.files) {
 		for _, rule := range slices.Backward(file) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// Package checkout compares random rules with Git. These cases show the syntax.
+// Package git compares random rules with Git. These cases show the syntax.
 func TestIgnores(t *testing.T) {
 	for _, c := range []struct {
 		rules, path string
@@ -30,4 +30,39 @@ func TestIgnores(t *testing.T) {
 			t.Errorf("%q on %q: got %t", c.rules, c.path, got)
 		}
 	}
+}
+
+// Whatever the rules, a lookup ends, a later rule for everything overrides them,
+// and a name whose every byte is escaped matches itself.
+func FuzzIgnores(f *testing.F) {
+	for _, seed := range [][2]string{
+		{"*.o\n!b.o\n", "a/b.o"},
+		{"\ufeff/a/**/z\r\n", "a/b/z"},
+		{"x[!a-c[:digit:]\\]]", "xd"},
+		{"a\\ \n\\#b\n\\", "a "},
+		{"**/*a*a*b/", "aa/ab"},
+		{"[[:", "["},
+		{"a\\/b", "a/b"},
+		{"[z-a]", "Z"},
+	} {
+		f.Add(seed[0], seed[1], false)
+		f.Add(seed[0], seed[1], true)
+	}
+	f.Fuzz(func(t *testing.T, text, path string, fold bool) {
+		rules := Rules{FoldCase: fold}.With("", text).With("dir/", text)
+		path = "dir/" + path
+		if got := rules.Ignores(path, true); fold && got != rules.Ignores(Fold(path), true) {
+			t.Error("the path's case matters")
+		}
+		if !rules.With("", "*").Ignores(path, false) || rules.With("", "!*").Ignores(path, true) {
+			t.Error("the last rule does not decide")
+		}
+		var literal []byte
+		for _, c := range []byte(path) {
+			literal = append(literal, '\\', c)
+		}
+		if !Compile(string(literal), false).Match(path) {
+			t.Error("the path does not match itself")
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,7 +34,17 @@ var errMalformed = errors.New("malformed: run `git refs verify`, or clone again"
 
 // Read returns the refs in a stack of tables. Each value is what a loose ref's
 // file would hold: a hash, or "ref: " and another ref's name.
-func Read(dir string) (map[string]string, error) {
+func Read(dir string) (refs map[string]string, err error) {
+	const tries = 10
+	for range tries { // `git gc` may merge the tables between the list and their reading
+		if refs, err = readStack(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return refs, err
+}
+
+func readStack(dir string) (map[string]string, error) {
 	list, err := os.ReadFile(filepath.Join(dir, "tables.list"))
 	if err != nil {
 		return nil, err

@@ -41,3 +41,26 @@ func TestDamagedTablesCauseNoPanic(t *testing.T) {
 		_ = readTable(flipped, map[string]string{}) // blocks have no checksum, so this may pass
 	}
 }
+
+// A table is read or refused, and the names in it cannot grow out of proportion.
+func FuzzReadTable(f *testing.F) {
+	names, _ := filepath.Glob("testdata/*.ref")
+	for _, name := range names {
+		table, err := os.ReadFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(table)
+	}
+	f.Fuzz(func(t *testing.T, table []byte) {
+		refs := map[string]string{}
+		if readTable(table, refs) != nil {
+			return
+		}
+		for name, value := range refs {
+			if len(name) > len(table) || len(value) != 2*hashSize && !strings.HasPrefix(value, "ref: ") {
+				t.Errorf("got %q = %q", name, value)
+			}
+		}
+	})
+}
