@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
 	"github.com/argonbench/argonbench/internal/suite"
 )
 
@@ -65,15 +66,20 @@ func enginePath(path string) (string, error) {
 	return absolute(path)
 }
 
-// engineFlags are -engine and -ref.
+// engineFlags are -engine, -ref and -build.
 type engineFlags struct {
-	path *localValue
-	ref  string
+	path  *localValue
+	ref   string
+	build gobuild.Settings
 }
 
 func declareEngine(flags *flag.FlagSet) *engineFlags {
 	e := &engineFlags{path: localFlag(flags, "engine", "`path` of a Git checkout of the engine, or \"baseline\"", enginePath)}
 	flags.StringVar(&e.ref, "ref", "", "a `revision` of that checkout, in place of its working tree")
+	if flags.Name() != "verify" { // which builds nothing
+		flags.Var(&e.build, "build", "Go's `settings` for the engine, such as \"CGO_ENABLED=1 GOAMD64=v3 tags=a,b\" "+
+			"(default: Go's own, with cgo off)")
+	}
 	return e
 }
 
@@ -96,7 +102,7 @@ func (e *engineFlags) given() (suite.Checkout, error) {
 	if e.ref != "" && (e.path.value == "" || e.path.value == suite.BuiltIn) {
 		return suite.Checkout{}, usagef("-ref needs -engine PATH, a Git checkout")
 	}
-	return suite.Checkout{Path: e.path.value, Ref: e.ref}, nil
+	return suite.Checkout{Path: e.path.value, Ref: e.ref, Build: e.build.String()}, nil
 }
 
 // runFlags say where a run lives. Every command that runs the chain has them.

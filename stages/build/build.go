@@ -1,22 +1,18 @@
 // Package build is the stage that compiles each engine's adapter, from the
-// frozen archives alone.
+// frozen archives alone. It builds what `go build` in the checkout would, or refuses.
 package build
 
 import (
 	"context"
 	"debug/buildinfo"
-	"errors"
 	"fmt"
-	"io/fs"
+	"go/version"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
-
-	"golang.org/x/mod/modfile"
+	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/engine/argon"
 	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/source/gobuild"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -26,10 +22,8 @@ import (
 // Stage returns the stage.
 func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 	return pipeline.Stage{Name: "build", Preparatory: true, Run: func(ctx context.Context) error {
-		for _, side := range run.Provenance.Sides() {
-			if err := buildEngine(ctx, run, side); err != nil {
-				return err
-			}
+		if err := buildEngines(ctx, run); err != nil {
+			return err
 		}
 		run.Provenance.Programs = nil
 		if s.Build != nil {
@@ -42,86 +36,88 @@ func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 	}}
 }
 
-func buildEngine(ctx context.Context, run *suite.Run, side bundle.Side) error {
-	engine, _ := run.Provenance.Of(side)
+func buildEngines(ctx context.Context, run *suite.Run) error {
+	settings, err := gobuild.ParseSettings(run.Provenance.BuildSettings)
+	if err != nil {
+		return err
+	}
 	scratch := run.Work("build")
 	if err := os.RemoveAll(scratch); err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	tree := gobuild.Go{Dir: filepath.Join(scratch, engineDir), Temp: filepath.Join(scratch, "tmp")}
-	if _, err := run.Sources().Unpack(ctx, engine.ArchiveSHA256, tree.Dir); err != nil {
-		return err
+	var trees []*tree
+	for _, side := range run.Provenance.Sides() {
+		t, err := unpack(ctx, run, side, settings)
+		if err != nil {
+			return err
+		}
+		if err := t.prepare(ctx); err != nil {
+			return t.blame(ctx, err)
+		}
+		trees = append(trees, t)
 	}
-	target, err := recognise(ctx, tree)
-	if err == nil {
-		engine.Name = target.engine
-		run.Progress.Logf("build     %s", engine.Label())
-		err = target.module.Build(ctx, target.pkg, run.Adapter(side))
+	if names := settings.Overridden(); len(names) > 0 && len(trees) > 0 {
+		run.Progress.Logf("build     ignoring the environment's %s: build settings come from -build alone",
+			strings.Join(names, ", "))
 	}
+	if newest := shareToolchain(trees); newest != "" {
+		run.Progress.Logf("build     the two sides ask for different toolchains, so both get %s", newest)
+	}
+	for _, t := range trees {
+		run.Progress.Logf("build     %s", t.engine.Label())
+		if err := t.build(ctx, run.Adapter(t.side), run.Progress.Logf); err != nil {
+			return t.blame(ctx, err)
+		}
+		record, err := describe(t.module, run.Adapter(t.side))
+		if err != nil {
+			return err
+		}
+		run.Provenance.Set(t.side, t.engine, record)
+	}
+	return checkOneToolchain(&run.Provenance)
+}
+
+// blame marks an error as lying in the engine's source.
+func (t *tree) blame(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx) // which is not the engine's fault
 	}
-	if err != nil {
-		return fmt.Errorf("%w at %s: %w", suite.ErrNoBuild, engine.Revision(), err)
-	}
-	record, err := inspect(ctx, tree, run.Adapter(side))
-	run.Provenance.Set(side, engine, record)
-	return err
+	return fmt.Errorf("%w at %s: %w", suite.ErrNoBuild, t.engine.Revision(), err)
 }
 
-// A target is an adapter that is ready to be compiled.
-type target struct {
-	engine string
-	module gobuild.Go
-	pkg    string
-}
-
-// recognise tells an engine by the module path in its go.mod.
-func recognise(ctx context.Context, tree gobuild.Go) (target, error) {
-	text, err := os.ReadFile(filepath.Join(tree.Dir, "go.mod"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return target{}, errors.New("it has no go.mod, so it is a checkout of neither Argon nor argonbench")
-	} else if err != nil {
-		return target{}, err
+// shareToolchain gives both sides the newer toolchain if they would take
+// different ones, and returns it. A comparison would otherwise measure the compilers.
+func shareToolchain(trees []*tree) string {
+	if len(trees) < 2 || trees[0].toolchain == trees[1].toolchain {
+		return ""
 	}
-	file, err := modfile.Parse("go.mod", text, nil)
-	if err != nil {
-		return target{}, err
-	}
-	var t target
-	switch path := modfile.ModulePath(text); {
-	case path == frozen.Module:
-		t = target{bundle.Baseline, tree, "./" + bundle.BaselineAdapter}
-	case argon.Recognises(path):
-		t = target{bundle.Argon, gobuild.Go{Dir: filepath.Join(tree.Dir, "..", "adapter"), Temp: tree.Temp}, "."}
-		if err := argon.CheckVersion(tree.Dir, path); err != nil {
-			return t, err
+	newest := slices.MaxFunc([]string{trees[0].toolchain, trees[1].toolchain}, version.Compare)
+	for _, t := range trees {
+		if t.toolchain != newest {
+			t.module.Toolchain = newest
 		}
-		if err := writeAdapterModule(t.module.Dir, tree.Dir, file, argon.AdapterFile); err != nil {
-			return t, err
-		}
-	default:
-		return t, fmt.Errorf("its module %q is no known engine: expected %s or %s", path, argon.Module, frozen.Module)
 	}
-	if err := checkReplacements(file); err != nil || file.Go == nil {
-		return t, err
-	}
-	return t, tree.Require(ctx, file.Go.Version)
+	return newest
 }
 
-// inspect checks a built adapter's dependencies, and describes it.
-func inspect(ctx context.Context, tree gobuild.Go, binary string) (*bundle.Build, error) {
+// checkOneToolchain goes by what the binaries say of themselves.
+func checkOneToolchain(p *bundle.Provenance) error {
+	if p.Build == nil || p.BaseBuild == nil || p.Build.GoVersion == p.BaseBuild.GoVersion {
+		return nil
+	}
+	return fmt.Errorf("the engine was built with %s and the base with %s, so they cannot be compared: "+
+		"set GOTOOLCHAIN to one that serves both", p.Build.Toolchain(), p.BaseBuild.Toolchain())
+}
+
+func describe(module gobuild.Go, binary string) (*bundle.Build, error) {
 	info, err := buildinfo.ReadFile(binary)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkDependencies(ctx, tree, info); err != nil {
-		return nil, err
-	}
 	content, err := os.ReadFile(binary)
 	return &bundle.Build{
-		Method:       "an adapter on the frozen source and the engine's own go.mod: " + gobuild.Method,
+		Method:       "an adapter in the engine's own frozen module: " + module.Method(),
 		GoVersion:    fmt.Sprintf("go version %s %s/%s", info.GoVersion, runtime.GOOS, runtime.GOARCH),
 		BinarySHA256: frozen.SHA256(content),
 		ModuleInfo:   info.String(),

@@ -5,11 +5,13 @@ package freeze
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 	"github.com/argonbench/argonbench/pipeline"
@@ -32,7 +34,9 @@ func freeze(ctx context.Context, run *suite.Run) error {
 		Kind: bundle.KindSnapshot, CapturedAt: time.Now().UTC(), Command: run.Plan.Command,
 		Suite: bundle.SuiteSource{ExecutableSourceSHA256: own.SourceSHA256, Source: own},
 	}
-	if run.Plan.Engines[bundle.Subject].Ref != "" {
+	subject := run.Plan.Engines[bundle.Subject]
+	run.Provenance.BuildSettings = subject.Build
+	if subject.Ref != "" {
 		run.Provenance.Kind = bundle.KindCommitted
 	}
 	for _, side := range []bundle.Side{bundle.Subject, bundle.Base} {
@@ -41,6 +45,9 @@ func freeze(ctx context.Context, run *suite.Run) error {
 				return err
 			}
 		}
+	}
+	if p := &run.Provenance; p.Base != nil && filepath.IsAbs(subject.Path) {
+		p.Commits, p.MoreCommits = frozen.Between(ctx, subject.Path, p.Base, p.Engine)
 	}
 	if run.Plan.Original != nil {
 		if err := adoptOriginal(run); err != nil {
@@ -56,12 +63,22 @@ func freezeEngine(ctx context.Context, run *suite.Run, side bundle.Side, from su
 		run.Provenance.Set(side, frozen.BuiltIn(run.Provenance.Suite.Source), nil)
 		return atomicfile.Write(run.Path(side.PatchFile()), nil)
 	}
-	engine, patch, err := frozen.Engine(ctx, from, run.Sources(), run.Path())
+	settings, err := gobuild.ParseSettings(run.Provenance.BuildSettings)
 	if err != nil {
 		return err
 	}
-	run.Provenance.Set(side, engine, nil)
-	return atomicfile.Write(run.Path(side.PatchFile()), patch)
+	tree, err := frozen.Engine(ctx, from, run.Sources(), run.Path())
+	if err != nil {
+		return err
+	}
+	if err := tree.FindModule(); err != nil {
+		return err
+	}
+	run.Provenance.Set(side, tree.Engine, nil)
+	if err := run.Save(frozen.GapsKey(side), tree.Gaps(settings.Context())); err != nil {
+		return err
+	}
+	return atomicfile.Write(run.Path(side.PatchFile()), tree.Patch)
 }
 
 func announce(run *suite.Run) {
@@ -72,6 +89,9 @@ func announce(run *suite.Run) {
 	for _, side := range run.Provenance.Sides() {
 		if engine, _ := run.Provenance.Of(side); engine.OriginalPath != bundle.FromSuite {
 			describe(string(side), engine.Source)
+			for _, name := range engine.AbsentSubmodules {
+				run.Progress.Logf("freeze    the submodule %s is not checked out, and is left out", name)
+			}
 		}
 	}
 }

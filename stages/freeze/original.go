@@ -23,12 +23,20 @@ func adoptOriginal(run *suite.Run) error {
 	if original.Suite.ArchiveSHA256 == run.Provenance.Suite.ArchiveSHA256 {
 		run.Provenance.Suite = original.Suite // which knows its commit
 	}
+	if asked := run.Provenance.BuildSettings; asked != "" && asked != original.BuildSettings {
+		return fmt.Errorf("a reproduction is built as the original was, with -build %q: leave -build out", original.BuildSettings)
+	}
+	run.Provenance.BuildSettings = original.BuildSettings
+	run.Provenance.Commits, run.Provenance.MoreCommits = original.Commits, original.MoreCommits
 	for _, side := range original.Sides() {
 		measured, _ := original.Of(side)
 		if given, _ := run.Provenance.Of(side); given != nil {
 			if differences := frozen.EngineDifferences(measured, given); len(differences) > 0 {
 				return fmt.Errorf("the checkout is not the measured source, which was %s: %s",
 					measured.Revision(), strings.Join(differences[:min(len(differences), 5)], ", "))
+			}
+			if given.OriginalPath == measured.OriginalPath {
+				given.ModuleDir, given.Workspace = measured.ModuleDir, measured.Workspace
 			}
 			continue
 		}

@@ -32,6 +32,9 @@ func provenance(p *bundle.Provenance) []page.Block {
 	for _, side := range p.Sides() {
 		engine, build := p.Of(side)
 		facts := append(page.Facts{{Name: "Name", Value: engine.Name}}, sourceFacts(engine.Source)...)
+		if p.BuildSettings != "" {
+			facts = append(facts, page.Fact{Name: "Build settings", Value: p.BuildSettings})
+		}
 		title := map[bundle.Side]string{bundle.Subject: "Engine", bundle.Base: "Base"}[side]
 		blocks = append(blocks, append(facts, buildFacts(build)...).Checked(title))
 	}

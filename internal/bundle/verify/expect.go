@@ -71,10 +71,10 @@ func (f *Findings) expectGo(header *bundle.Header, want string) {
 
 func (f *Findings) expectCheckout(ctx context.Context, measured *bundle.Engine, checkout suite.Checkout) {
 	dir, _ := filepath.Abs(f.dir)
-	found, _, err := frozen.Engine(ctx, checkout, archive.Store{}, dir)
+	found, err := frozen.Engine(ctx, checkout, archive.Store{}, dir)
 	if err != nil {
 		f.wrongf("%v", err)
 		return
 	}
-	f.record("the checkout is the measured source", "the checkout is not the measured source: ", frozen.EngineDifferences(measured, found))
+	f.record("the checkout is the measured source", "the checkout is not the measured source: ", frozen.EngineDifferences(measured, found.Engine))
 }

@@ -62,7 +62,7 @@ func consistency(p *bundle.Provenance) (problems []string) {
 	for _, side := range p.Sides() {
 		engine, build := p.Of(side)
 		name := bundle.Argon
-		if slices.ContainsFunc(engine.Manifest, func(f archive.File) bool { return path.Dir(f.Path) == bundle.BaselineAdapter }) {
+		if engine.HoldsBaseline() {
 			name = bundle.Baseline
 		}
 		require(build != nil, fmt.Sprintf("the %s has no build", side))

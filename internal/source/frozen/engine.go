@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
@@ -26,21 +28,34 @@ type Checkout struct {
 	Build string `json:"build,omitempty"`
 }
 
-// Engine archives an engine's source, less the untracked files of the run in
-// runDir and of earlier ones, and returns it with its patch. The zero store
-// only hashes it.
-func Engine(ctx context.Context, from Checkout, store archive.Store, runDir string) (*bundle.Engine, []byte, error) {
+// A Tree is an engine's frozen source.
+type Tree struct {
+	Engine *bundle.Engine
+	Patch  []byte
+
+	root    string // of the working tree; empty if a commit was frozen
+	dir     string // that was given, from the root
+	leftOut map[string]git.Omission
+}
+
+// Engine archives the repository that an engine is in, less the untracked files
+// of the run in runDir and of earlier ones. The zero store only hashes it.
+func Engine(ctx context.Context, from Checkout, store archive.Store, runDir string) (*Tree, error) {
 	if from.Path == BuiltInPath {
 		source, err := Suite(ctx, store)
-		return BuiltIn(source), nil, err
+		return &Tree{Engine: BuiltIn(source)}, err
 	}
 	repo, err := git.Open(from.Path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer repo.Close()
-	snapshot, err := repo.Freeze(ctx, from.Ref, store, slices.Concat([]string{runDir}, runsIn(filepath.Dir(runDir)), runsIn(filepath.Join(from.Path, "results")))...)
-	return &bundle.Engine{
+	runs := []string{runDir}
+	for _, dir := range []string{filepath.Dir(runDir), from.Path + "/results", repo.Root() + "/results"} {
+		runs = append(runs, runsIn(dir)...)
+	}
+	snapshot, err := repo.Freeze(ctx, from.Ref, store, runs...)
+	t := &Tree{Patch: snapshot.Patch, dir: repo.Dir(), leftOut: snapshot.LeftOut, Engine: &bundle.Engine{
 		OriginalPath:      bundle.FromCheckout,
 		TrackedDiffSHA256: SHA256(snapshot.Patch),
 		Source: bundle.Source{
@@ -48,7 +63,36 @@ func Engine(ctx context.Context, from Checkout, store archive.Store, runDir stri
 			Dirty: snapshot.Dirty, DirtyReasons: snapshot.DirtyReasons,
 			SourceSHA256: snapshot.SourceSHA256, ArchiveSHA256: snapshot.Address, Manifest: snapshot.Manifest,
 		},
-	}, snapshot.Patch, err
+	}}
+	for _, name := range slices.Sorted(maps.Keys(t.leftOut)) {
+		if t.leftOut[name] == git.AbsentSubmodule {
+			t.Engine.AbsentSubmodules = append(t.Engine.AbsentSubmodules, strings.TrimSuffix(name, "/"))
+		}
+	}
+	if from.Ref == "" {
+		t.root = resolved(repo.Root())
+	}
+	return t, err
+}
+
+// maxCommits is how many of the commits between two sides are recorded.
+const maxCommits = 50
+
+// Between returns the newest commits that the engine has and its base lacks, and
+// the number of the rest. There are none if the checkout at path cannot show them.
+func Between(ctx context.Context, path string, base, engine *bundle.Engine) (newest []bundle.Commit, more int) {
+	repo, err := git.Open(path)
+	if err != nil {
+		return nil, 0
+	}
+	defer repo.Close()
+	commits, _ := repo.Between(ctx, base.GitHead, engine.GitHead)
+	for _, commit := range commits[:min(len(commits), maxCommits)] {
+		newest = append(newest, bundle.Commit{
+			Hash: commit.Hash[:12], Subject: fmt.Sprintf("%.120s", strings.ToValidUTF8(commit.Subject, "?")),
+		})
+	}
+	return newest, len(commits) - len(newest)
 }
 
 // BuiltIn returns the baseline engine of a frozen suite.
@@ -56,18 +100,26 @@ func BuiltIn(source bundle.Source) *bundle.Engine {
 	return &bundle.Engine{OriginalPath: bundle.FromSuite, TrackedDiffSHA256: SHA256(nil), Source: source}
 }
 
-// runsIn lists the run directories and bundles in dir. Someone who works inside
+// runsIn lists the runs, bundles and studies in dir. Someone who works inside
 // the checkout would otherwise freeze each run's results into the next.
 func runsIn(dir string) (runs []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		run := filepath.Join(dir, entry.Name())
-		archives, _ := fs.Glob(os.DirFS(run), archive.Store{Dir: bundle.SourcesDir}.Path("*"))
-		if _, err := os.Stat(filepath.Join(run, bundle.ProvenanceFile)); err == nil && len(archives) > 0 || pipeline.Unfinished(run) {
+		if run := filepath.Join(dir, entry.Name()); isRun(run) {
 			runs = append(runs, run)
 		}
 	}
 	return runs
+}
+
+func isRun(dir string) bool {
+	has := func(pattern string) bool {
+		found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are well formed
+		return len(found) > 0
+	}
+	isBundle := has(bundle.ProvenanceFile) && has(archive.Store{Dir: bundle.SourcesDir}.Path("*"))
+	isStudy := has(bundle.HTMLFile) && (has("bisect.json") || has("history.json"))
+	return isBundle || isStudy || pipeline.Unfinished(dir)
 }
 
 // SHA256 returns the hash of data in hexadecimal.

@@ -123,7 +123,7 @@ func describeCheckout(ctx context.Context) (git.Snapshot, bool) {
 		}
 		defer repo.Close()
 		head, err := repo.Describe(ctx, InSuite)
-		return head, err == nil
+		return head, err == nil && repo.Dir() == ""
 	}
 	return git.Snapshot{}, false
 }

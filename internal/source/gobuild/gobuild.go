@@ -1,28 +1,41 @@
-// Package gobuild runs the go command so that one source gives one binary.
+// Package gobuild runs the go command so that one source gives one binary,
+// whatever the user's shell and `go env -w` say.
 package gobuild
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"go/version"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
-// Method describes a build, for the provenance.
-const Method = "go run -exec=cp -trimpath -buildvcs=false -ldflags='-s -w', with CGO_ENABLED=0, GOWORK=off and no inherited GOFLAGS"
-
 // Go runs the go command in a module.
 type Go struct {
-	Dir  string
-	Temp string // for the toolchain's own files, so that a kill leaves none elsewhere
+	Dir      string
+	Temp     string // for the toolchain's own files, so that a kill leaves none elsewhere
+	Settings Settings
+	// Workspace is the absolute path of the go.work to obey. No other is looked for.
+	Workspace string
+	// Toolchain, such as go1.26.6, replaces the one that the module would select.
+	Toolchain string
+}
+
+// Method describes a build, for the provenance.
+func (g Go) Method() string {
+	settings := Settings{cgo: "0"}
+	maps.Copy(settings, g.Settings)
+	return "go run -exec=cp -trimpath -buildvcs=false -ldflags='-s -w', with " + settings.String() +
+		" and no inherited setting"
 }
 
 // Output runs a subcommand and returns what it printed.
@@ -32,9 +45,11 @@ func (g Go) Output(ctx context.Context, args ...string) ([]byte, error) {
 	}
 	cmd := exec.Command("go", args...)
 	cmd.Dir = g.Dir
-	// An empty GOFLAGS would leave those of "go env -w" in force.
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=readonly", "GOWORK=off", "CGO_ENABLED=0", "GO111MODULE=on",
-		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+g.Temp)
+	cmd.Env = append(g.Settings.environment(), "PWD="+g.Dir, "GOTMPDIR="+g.Temp,
+		"GOWORK="+cmp.Or(g.Workspace, "off"), "GOFLAGS=-trimpath -buildvcs=false -tags="+g.Settings[tags])
+	if g.Toolchain != "" {
+		cmd.Env = append(cmd.Env, "GOTOOLCHAIN="+g.Toolchain)
+	}
 	var out bytes.Buffer
 	var tail proc.Tail
 	cmd.Stdout, cmd.Stderr = &out, &tail
@@ -54,23 +69,54 @@ func (g Go) Build(ctx context.Context, pkg, binary string) error {
 	if err := os.MkdirAll(filepath.Dir(binary), 0o755); err != nil {
 		return err
 	}
-	_, err := g.Output(ctx, "run", "-exec=cp", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", pkg, binary)
+	_, err := g.Output(ctx, "run", "-exec=cp", "-ldflags=-s -w", pkg, binary)
 	return err
 }
 
-// Require checks that the go command is at least the given version, or can switch to it.
-func (g Go) Require(ctx context.Context, needed string) error {
-	installed, err := Go{Dir: "/", Temp: g.Temp}.Output(ctx, "env", "GOVERSION")
-	if err != nil {
-		return err
+// A Package is what `go list` says of one.
+type Package struct {
+	ImportPath, Dir                          string
+	Standard                                 bool
+	GoFiles, CgoFiles, SysoFiles, EmbedFiles []string
+	IgnoredGoFiles, EmbedPatterns            []string
+}
+
+// Packages lists a package and all that it imports from outside the standard
+// library, as far as they can be found. A fault in one is left for Build to report.
+func (g Go) Packages(ctx context.Context, pkg string) ([]Package, error) {
+	listing, err := g.Output(ctx, "list", "-e", "-deps",
+		"-json=ImportPath,Dir,Standard,GoFiles,CgoFiles,SysoFiles,EmbedFiles,IgnoredGoFiles,EmbedPatterns", pkg)
+	var packages []Package
+	for decoder := json.NewDecoder(bytes.NewReader(listing)); err == nil && decoder.More(); {
+		var p Package
+		if err = decoder.Decode(&p); !p.Standard && p.Dir != "" {
+			packages = append(packages, p)
+		}
 	}
-	has, _, _ := strings.Cut(strings.TrimSpace(string(installed)), " ")
-	if version.Compare(has, "go"+needed) >= 0 {
-		return nil
+	return packages, err
+}
+
+// Select returns the toolchain, such as go1.26.6, that the go command takes for
+// the module, which needs at least the given version of the language.
+func (g Go) Select(ctx context.Context, needed string) (string, error) {
+	selected, err := g.version(ctx)
+	if err == nil && !isOlder(selected, needed) {
+		return selected, nil
 	}
-	if _, err := g.Output(ctx, "list", "-m"); err != nil {
-		return fmt.Errorf("it needs Go %s or later, and this is %s: install a newer Go, or let go fetch one with GOTOOLCHAIN=auto",
-			needed, strings.TrimPrefix(has, "go"))
+	installed, installedErr := Go{Dir: "/", Temp: g.Temp}.version(ctx)
+	if installedErr == nil && isOlder(installed, needed) {
+		return "", fmt.Errorf("it needs Go %s or later, and this is %s: install a newer Go, "+
+			"or let go fetch one with GOTOOLCHAIN=auto", needed, strings.TrimPrefix(installed, "go"))
 	}
-	return nil
+	return selected, err
+}
+
+func (g Go) version(ctx context.Context) (string, error) {
+	out, err := g.Output(ctx, "env", "GOVERSION")
+	name, _, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	return name, err
+}
+
+func isOlder(toolchain, language string) bool {
+	return version.IsValid(toolchain) && version.Compare(toolchain, "go"+language) < 0
 }

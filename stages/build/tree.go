@@ -1,0 +1,116 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/engine/argon"
+	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/source/gobuild"
+	"github.com/argonbench/argonbench/internal/suite"
+)
+
+// A tree is one side's archive, unpacked to be built.
+type tree struct {
+	side   bundle.Side
+	engine *bundle.Engine
+	root   string
+	module gobuild.Go
+	gaps   []frozen.Gap
+
+	// Set by prepare:
+	adapter   string // the main package
+	toolchain string // the one that the source asks for
+}
+
+func unpack(ctx context.Context, run *suite.Run, side bundle.Side, settings gobuild.Settings) (*tree, error) {
+	t := &tree{side: side, root: run.Work("build", string(side))}
+	t.engine, _ = run.Provenance.Of(side)
+	t.module = gobuild.Go{Dir: filepath.Join(t.root, t.engine.ModuleDir), Temp: run.Work("build", "tmp"), Settings: settings}
+	for _, name := range []string{t.engine.ModuleDir, t.engine.Workspace} {
+		if name != "" && !filepath.IsLocal(name) {
+			return nil, fmt.Errorf("the provenance names %q, which is outside the archive", name)
+		}
+	}
+	contents, err := run.Sources().Unpack(ctx, t.engine.ArchiveSHA256, t.root)
+	if err != nil {
+		return nil, err
+	}
+	if t.engine.Workspace != "" {
+		t.module.Workspace = filepath.Join(t.root, t.engine.Workspace)
+	}
+	_, err = run.Load(frozen.GapsKey(side), &t.gaps)
+	t.gaps = append(t.gaps, frozen.DroppedLinks(settings.Context(), t.root, contents.Manifest)...)
+	return t, err
+}
+
+// prepare tells the engine by its module's path, and gives it its adapter.
+func (t *tree) prepare(ctx context.Context) error {
+	file, err := readGoMod(t.module.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("it has no go.mod, so it is a checkout of neither Argon nor argonbench; " +
+			"if the module lies below, give its directory as -engine")
+	} else if err != nil {
+		return err
+	}
+	switch path := file.Module.Mod.Path; {
+	case path == frozen.Module:
+		t.engine.Name, t.adapter = bundle.Baseline, "./"+bundle.BaselineAdapter
+	case argon.Recognises(path):
+		t.engine.Name, t.adapter = bundle.Argon, "./"+adapterDir
+		if err := argon.CheckVersion(t.module.Dir, path); err != nil {
+			return err
+		}
+		if err := writeAdapter(t.module.Dir, path); err != nil {
+			return err
+		}
+	default:
+		return fmt.Errorf("its module %q is no known engine: expected %s or %s", path, argon.Module, frozen.Module)
+	}
+	needed, err := t.readRequirements(file)
+	if err == nil {
+		t.toolchain, err = t.module.Select(ctx, needed)
+	}
+	return err
+}
+
+// build compiles the adapter, unless the checkout would compile to something else.
+func (t *tree) build(ctx context.Context, binary string, logf func(string, ...any)) error {
+	packages, err := t.module.Packages(ctx, t.adapter)
+	if err != nil {
+		return t.explain(err, nil)
+	}
+	if err := t.checkComplete(packages); err != nil {
+		return err
+	}
+	wantCgo := t.wantingCgo(packages)
+	if err := t.checkCgo(wantCgo); err != nil {
+		return err
+	}
+	if err := t.module.Build(ctx, t.adapter, binary); err != nil {
+		return t.explain(err, wantCgo)
+	}
+	if len(wantCgo) > 0 && !t.module.Settings.DecidesCgo() {
+		logf("build     %s", cgoIsOff(wantCgo[0]))
+	}
+	return nil
+}
+
+func readGoMod(dir string) (*modfile.File, error) {
+	text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	file, err := modfile.Parse("go.mod", text, nil)
+	if err == nil && file.Module == nil {
+		err = errors.New("its go.mod names no module")
+	}
+	return file, err
+}
