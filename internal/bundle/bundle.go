@@ -3,11 +3,7 @@
 package bundle
 
 import (
-	"encoding/json"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
+	"cmp"
 	"time"
 
 	"github.com/argonbench/argonbench/pipeline"
@@ -22,6 +18,7 @@ const (
 	SummaryFile    = "summary.md"
 	BenchFile      = "bench.txt"
 	ChecksumFile   = "SHA256SUMS"
+	SignatureFile  = "SHA256SUMS.sig"
 	OmittedFile    = "omitted.json"
 	SourcesDir     = "sources"
 	LogsDir        = "logs"
@@ -37,7 +34,9 @@ type Header struct {
 	FinishedAt    time.Time         `json:"finished_at"`
 	Resumes       []pipeline.Resume `json:"resumes,omitempty"`
 	Reproduces    *Original         `json:"reproduces,omitempty"`
-	Metrics       []Metric          `json:"metrics,omitempty"`
+	// MergedBy is the source hash of the argonbench that joined shards into this bundle.
+	MergedBy string   `json:"merged_by,omitempty"`
+	Metrics  []Metric `json:"metrics,omitempty"`
 	// Method names the statistics by which the samples became figures and verdicts.
 	Method string `json:"method,omitempty"`
 	// Hazards are the situations that a run tries its subject on, if it tries any.
@@ -48,6 +47,9 @@ type Header struct {
 
 // Head gives generic code the header of any result that embeds one.
 func (h *Header) Head() *Header { return h }
+
+// Renderer returns the source hash of the argonbench that wrote the reports.
+func (h *Header) Renderer() string { return cmp.Or(h.MergedBy, h.Provenance.Suite.SourceSHA256) }
 
 // An Original is what a reproduction keeps of the bundle that it reran.
 type Original struct {
@@ -91,42 +93,4 @@ type Ratio struct {
 type Omitted struct {
 	Logs    []string `json:"logs,omitempty"`
 	Sources []string `json:"sources,omitempty"`
-}
-
-// MaxFileBytes bounds any file that is read whole. The 27-cell matrix writes
-// a raw.json of about 6 MB.
-const MaxFileBytes = 256 << 20
-
-// ReadFile reads one of a bundle's files, which a stranger may have made.
-func ReadFile(dir, name string) ([]byte, error) {
-	path := filepath.Join(dir, name)
-	info, err := os.Lstat(path)
-	switch {
-	case os.IsNotExist(err):
-		return nil, fmt.Errorf("%s: %w", name, os.ErrNotExist)
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s: not a regular file", name)
-	case info.Size() > MaxFileBytes:
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, MaxFileBytes>>20)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, MaxFileBytes))
-}
-
-// ReadJSON decodes one of a bundle's files.
-func ReadJSON(dir, name string, value any) error {
-	data, err := ReadFile(dir, name)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(data, value); err != nil {
-		return fmt.Errorf("%s: malformed: %w", name, err)
-	}
-	return nil
 }

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/page"
 )
 
 // This file is the only one that reads bundle_format.
@@ -76,4 +79,19 @@ func FirstMetrics(suite string) []Metric {
 		"recovery": format1Recovery,
 		"sync":     format1Sync,
 	}[suite])
+}
+
+// MayShow reports whether a report of this bundle may hold a table that this release cannot
+// recompute. A later release of the present format may add any. Format 1 had just one.
+func (h *Header) MayShow(table page.Table) bool {
+	return h.BundleFormat != 1 || h.MergedBy != "" ||
+		slices.Equal(plain(table.Header), format1Definitions) && !table.HasNumbers()
+}
+
+func plain(cells []string) []string {
+	trimmed := make([]string, len(cells))
+	for i, cell := range cells {
+		trimmed[i] = strings.TrimSpace(cell)
+	}
+	return trimmed
 }

@@ -3,6 +3,9 @@ package bundle
 // Format 1 did not list its metrics or hazards: these were built into the program.
 // They describe bundles that exist, and so never change.
 
+// format1Definitions heads the only table of a report that held no figures.
+var format1Definitions = []string{"Operation", "What is timed"}
+
 var format1Workflow = []Metric{
 	{
 		Name: "import_ms", Title: "Import", Unit: Milliseconds, Better: Lower, Per: "cell",

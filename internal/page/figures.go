@@ -2,8 +2,12 @@ package page
 
 import (
 	"fmt"
+	"iter"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // FigureTables returns the tables among blocks that verify compares.
@@ -22,13 +26,53 @@ func FigureTables(blocks []Block) []Table {
 	return tables
 }
 
+var (
+	escaped  = regexp.MustCompile(`\\.`)
+	loading  = regexp.MustCompile(`<[a-zA-Z!?]|!\[`)
+	listItem = regexp.MustCompile(`^\s*([-+*>]|\d+[.)]|\[\^.*\]:)(\s|$)`)
+)
+
+// proseLines yields the lines of a Markdown text, with those of indented code left empty.
+func proseLines(text []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		// An indented line goes on with a paragraph that it touches, or with any list above it.
+		inParagraph, inList := false, false
+		for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+			switch {
+			case strings.Trim(line, " \t\n") == "":
+				inParagraph = false
+			case strings.HasPrefix(line, "    ") && !inParagraph && !inList:
+				line = ""
+			default:
+				inList = listItem.MatchString(line) || inList && (inParagraph || line[0] == ' ' || line[0] == '\t')
+				inParagraph = true
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// MarkdownLoads names the first line that has HTML or an image, and so could run a script or fetch something.
+func MarkdownLoads(text []byte) []string {
+	number := 0
+	for line := range proseLines(text) {
+		if number++; loading.MatchString(escaped.ReplaceAllString(line, " ")) {
+			return []string{fmt.Sprintf("line %d has HTML or an image, which could run a script or load something", number)}
+		}
+	}
+	return nil
+}
+
 // MarkdownTables reads the tables of a Markdown text.
 func MarkdownTables(text []byte) []Table {
 	var tables []Table
 	inTable := false
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimSpace(line)
-		isRow := strings.HasPrefix(line, "|")
+	for line := range proseLines(text) {
+		// A table may stand in a quotation, and its rows need no pipe at either end.
+		line = strings.TrimSpace(strings.TrimLeft(line, "> \t"))
+		isRow := strings.Contains(escaped.ReplaceAllString(line, ""), "|")
 		switch {
 		case isRow && !inTable:
 			tables = append(tables, Table{Header: markdownCells(line)})
@@ -44,7 +88,8 @@ func MarkdownTables(text []byte) []Table {
 func markdownCells(row string) []string {
 	var cells []string
 	var cell strings.Builder
-	for i := 1; i < len(row); i++ {
+	row = strings.TrimPrefix(row, "|")
+	for i := 0; i < len(row); i++ {
 		switch {
 		case row[i] == '\\' && i+1 < len(row):
 			i++
@@ -59,42 +104,74 @@ func markdownCells(row string) []string {
 			cell.WriteByte(row[i])
 		}
 	}
+	if cell.Len() > 0 {
+		cells = append(cells, cell.String())
+	}
 	return cells
 }
 
-// CompareFigures names each way in which the tables that a report shows differ
-// from those that it should show. Tables are paired by header and order. The
-// order of rows, the marks on figures, and all other tables are the report's
-// look, and are ignored.
-func CompareFigures(want, shown []Table) []string {
-	var headers []string
-	for _, table := range want {
-		if header := plainRow(table.Header); !slices.Contains(headers, header) {
-			headers = append(headers, header)
+// CompareFigures names each way in which the tables that a report shows differ from those
+// that it should show. Tables are paired by header and order. The order of rows, the marks
+// on figures, and all other tables are the report's look, and are ignored.
+func CompareFigures(want, shown []Table) (problems []string) {
+	wanted, found := byHeader(want), byHeader(shown)
+	for _, header := range slices.Sorted(maps.Keys(wanted)) {
+		problems = append(problems, compareTables(wanted[header], found[header])...)
+	}
+	return problems
+}
+
+// CompareShown is CompareFigures for a report of another release, which may lack tables, and
+// may have those in earlier. unknown has the tables whose header is in neither list.
+func CompareShown(want, earlier, shown []Table) (problems []string, unknown []Table) {
+	wanted, formerly, found := byHeader(want), byHeader(earlier), byHeader(shown)
+	for _, header := range slices.Sorted(maps.Keys(found)) {
+		switch {
+		case formerly[header] != nil && compareTables(formerly[header], found[header]) == nil:
+		case wanted[header] != nil:
+			problems = append(problems, compareTables(wanted[header], found[header])...)
+		case formerly[header] != nil:
+			problems = append(problems, compareTables(formerly[header], found[header])...)
+		default:
+			unknown = append(unknown, found[header]...)
 		}
 	}
-	var problems []string
-	for _, header := range headers {
-		wanted, found := withHeader(want, header), withHeader(shown, header)
-		if len(wanted) != len(found) {
-			problems = append(problems, fmt.Sprintf("has %s headed %q, not %d", Plural(len(found), "table"), header, len(wanted)))
-			continue
+	return problems, unknown
+}
+
+func byHeader(tables []Table) map[string][]Table {
+	grouped := map[string][]Table{}
+	for _, table := range tables {
+		header := plainRow(table.Header)
+		grouped[header] = append(grouped[header], table)
+	}
+	return grouped
+}
+
+// compareTables takes tables that all have one header.
+func compareTables(want, found []Table) (problems []string) {
+	header := plainRow(want[0].Header)
+	if len(want) != len(found) {
+		return []string{fmt.Sprintf("has %s headed %q, not %d", Plural(len(found), "table"), header, len(want))}
+	}
+	for i := range want {
+		where := fmt.Sprintf("table %d headed %q", i+1, header)
+		for _, row := range rowsOnlyIn(found[i], want[i]) {
+			problems = append(problems, fmt.Sprintf("%s shows %q, which the samples do not give", where, row))
 		}
-		for i := range wanted {
-			where := fmt.Sprintf("table %d headed %q", i+1, header)
-			for _, row := range rowsOnlyIn(found[i], wanted[i]) {
-				problems = append(problems, fmt.Sprintf("%s shows %q, which the samples do not give", where, row))
-			}
-			for _, row := range rowsOnlyIn(wanted[i], found[i]) {
-				problems = append(problems, fmt.Sprintf("%s lacks %q", where, row))
-			}
+		for _, row := range rowsOnlyIn(want[i], found[i]) {
+			problems = append(problems, fmt.Sprintf("%s lacks %q", where, row))
 		}
 	}
 	return problems
 }
 
-func withHeader(tables []Table, header string) []Table {
-	return slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return plainRow(t.Header) != header })
+// HasNumbers reports whether any cell of the table's rows starts with a digit.
+func (t Table) HasNumbers() bool {
+	return slices.ContainsFunc(slices.Concat(t.Rows...), func(cell string) bool {
+		cell = strings.TrimSpace(cell)
+		return cell != "" && unicode.IsDigit(rune(cell[0]))
+	})
 }
 
 func rowsOnlyIn(a, b Table) []string {

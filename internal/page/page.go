@@ -8,6 +8,11 @@ type Document struct {
 	Title string
 	Lead  []Block // what was measured and how it came out; also the short summary
 	Body  []Block
+	// Earlier has the checked tables that earlier releases drew and this one does not, as
+	// they would have drawn them. They are never rendered: verify compares old reports with them.
+	Earlier []Table
+	// Data names the file beside the page from which it was drawn, if there is one.
+	Data string
 }
 
 // A Block is one of the types of this package.
@@ -59,8 +64,8 @@ type Notice struct {
 type Table struct {
 	Header []string
 	Rows   [][]string
-	// Figures makes verify compare the table, as rendered in a bundle, with
-	// raw.json. Its header and cells are then part of the bundle format.
+	// Figures makes this a checked table: verify compares it with raw.json even in a bundle
+	// of another release. To change its header or cells, keep its old form in Document.Earlier.
 	Figures bool
 	// Tones colour the cells whose news is good or bad. Their text must say so too.
 	Tones map[Position]Tone

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,11 +47,7 @@ func Sealed(dir string) bool {
 
 // ReadResult reads the raw.json of a run that argonbench has just written or verified.
 func ReadResult(dir string) (suite.Result, error) {
-	raw, err := bundle.ReadFile(dir, bundle.RawFile)
-	if err != nil {
-		return nil, err
-	}
-	return verify.Decode(raw, Kinds)
+	return verify.Read(context.Background(), dir, Kinds)
 }
 
 // CheckOutside keeps a new bundle from landing inside one that it is made from,

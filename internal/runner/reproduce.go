@@ -9,7 +9,6 @@ import (
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/bundle/verify"
-	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/filesync"
 )
@@ -53,7 +52,7 @@ func reproductionPlan(dir string, findings *verify.Findings, plan suite.Plan) (s
 	header := findings.Result.Head()
 	plan.Suite, plan.Config = header.Suite, raw.Config
 	plan.Original = &suite.Original{Dir: dir, Record: bundle.Original{
-		RawSHA256: frozen.SHA256(findings.Raw), StartedAt: header.StartedAt,
+		RawSHA256: findings.RawSHA256, StartedAt: header.StartedAt,
 		SuiteSHA256: header.Provenance.Suite.ExecutableSourceSHA256, Binaries: header.Provenance.Binaries(),
 		Environment: header.Environment, Figures: findings.Result.Outline().Figures,
 	}}

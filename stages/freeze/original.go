@@ -56,6 +56,6 @@ func copySource(run *suite.Run, side bundle.Side, address string) error {
 	sources := archive.Store{Dir: filepath.Join(dir, bundle.SourcesDir)}
 	return errors.Join(
 		atomicfile.Copy(run.Sources().Path(address), sources.Path(address)),
-		atomicfile.Copy(run.Path(side.PatchFile()), filepath.Join(dir, side.PatchFile())),
+		bundle.CopyFile(run.Path(), dir, side.PatchFile()),
 	)
 }

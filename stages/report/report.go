@@ -36,6 +36,10 @@ func assemble(run *suite.Run, s suite.Suite) (suite.Result, error) {
 	if err := load(run, suite.EnvironmentKey, &header.Environment); err != nil {
 		return nil, err
 	}
+	header, err := header.AsStored()
+	if err != nil {
+		return nil, err
+	}
 	measured, err := s.Cells()
 	if err != nil {
 		return nil, err

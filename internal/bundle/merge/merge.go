@@ -14,8 +14,8 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/bundle/render"
 	"github.com/argonbench/argonbench/internal/bundle/verify"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
-	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
 // A Shard is a verified bundle.
@@ -42,16 +42,18 @@ func Join(ctx context.Context, target string, shards []Shard) error {
 	if err != nil {
 		return err
 	}
+	merged.MergedBy = frozen.SuiteSHA256()
 	return bundle.Assemble(target, func(dir string) error { return writeMerged(ctx, dir, merged, dirOf) })
 }
 
 // writeMerged takes the sources from the first shard, since all have the same.
 func writeMerged(ctx context.Context, dir string, merged *workflow.Result, dirOf map[int]string) error {
-	patch := bundle.Subject.PatchFile()
+	sources := archive.Store{Dir: bundle.SourcesDir}
 	err := cmp.Or(
-		os.CopyFS(filepath.Join(dir, bundle.SourcesDir), os.DirFS(filepath.Join(dirOf[1], bundle.SourcesDir))),
-		atomicfile.Copy(filepath.Join(dir, patch), filepath.Join(dirOf[1], patch)),
-		atomicfile.WriteJSON(filepath.Join(dir, bundle.ProvenanceFile), merged.Provenance),
+		bundle.CopyFile(dir, dirOf[1], sources.Path(merged.Provenance.Engine.ArchiveSHA256)),
+		bundle.CopyFile(dir, dirOf[1], sources.Path(merged.Provenance.Suite.ArchiveSHA256)),
+		bundle.CopyFile(dir, dirOf[1], bundle.Subject.PatchFile()),
+		bundle.WriteJSON(dir, bundle.ProvenanceFile, merged.Provenance),
 		render.Write(dir, merged),
 	)
 	for index, shard := range dirOf {

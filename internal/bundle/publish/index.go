@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"os"
@@ -49,11 +50,7 @@ func WriteIndex(dir string, kinds []suite.Kind) error {
 }
 
 func indexRow(dir, name string, kinds []suite.Kind) (string, error) {
-	raw, err := bundle.ReadFile(filepath.Join(dir, name), bundle.RawFile)
-	if err != nil {
-		return "", err
-	}
-	result, err := verify.Decode(raw, kinds)
+	result, err := verify.Read(context.Background(), filepath.Join(dir, name), kinds)
 	if err != nil {
 		return "", err
 	}

@@ -2,10 +2,14 @@ package render
 
 import (
 	"bytes"
-	"fmt"
-	"strconv"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/suite"
 )
 
@@ -13,19 +17,57 @@ import (
 // trial and none for single operations, which benchstat would take to be independent.
 func Bench(result suite.Result) []byte {
 	header := result.Head()
+	host := header.Environment
+	config := []benchfmt.Config{
+		{Key: "goos", Value: []byte(word(host.OS)), File: true},
+		{Key: "goarch", Value: []byte(word(host.Arch)), File: true},
+		{Key: "pkg", Value: []byte("argonbench"), File: true},
+		{Key: "cpu", Value: []byte(strings.Join(strings.Fields(host.CPU), " ")), File: true},
+	}
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "goos: %s\ngoarch: %s\npkg: argonbench\ncpu: %s\n",
-		word(header.Environment.OS), word(header.Environment.Arch), strings.Join(strings.Fields(header.Environment.CPU), " "))
-	benchmark := "Benchmark" + strings.ToUpper(header.Suite[:1]) + header.Suite[1:]
+	w := benchfmt.NewWriter(&out)
+	benchmark := strings.ToUpper(header.Suite[:1]) + header.Suite[1:]
 	for _, figure := range result.Outline().Figures {
 		name := strings.TrimSuffix(benchmark+"/metric="+figure.Metric+"/"+figure.Case, "/")
-		value := strconv.FormatFloat(figure.Value, 'f', -1, 64) + " " + word(figure.Unit)
-		if figure.Unit == "ms" {
-			value = fmt.Sprintf("%.0f ns/op", figure.Value*1e6)
+		value := benchfmt.Value{Value: figure.Value, Unit: benchUnit(figure.Unit)}
+		if figure.Unit == bundle.Milliseconds {
+			value.Value = math.RoundToEven(figure.Value * 1e6)
 		}
-		fmt.Fprintf(&out, "%s 1 %s\n", word(name), value)
+		line := benchfmt.Result{Config: config, Name: []byte(word(name)), Iters: 1, Values: []benchfmt.Value{value}}
+		_ = w.Write(&line) // a bytes.Buffer cannot fail
+	}
+	for _, property := range unitProperties(header.Metrics) {
+		_ = w.Write(property)
 	}
 	return out.Bytes()
+}
+
+// unitProperties says which way each unit improves, unless its metrics disagree on that.
+func unitProperties(metrics []bundle.Metric) (properties []*benchfmt.UnitMetadata) {
+	better := map[string]bundle.Direction{}
+	for _, metric := range metrics {
+		unit := benchUnit(metric.Unit)
+		if earlier, seen := better[unit]; seen && earlier != metric.Better {
+			metric.Better = ""
+		}
+		better[unit] = metric.Better
+	}
+	for _, unit := range slices.Sorted(maps.Keys(better)) {
+		if direction := better[unit]; direction == bundle.Lower || direction == bundle.Higher {
+			properties = append(properties, &benchfmt.UnitMetadata{
+				UnitMetadataKey: benchfmt.UnitMetadataKey{Unit: unit, Key: "better"},
+				OrigUnit:        unit, Value: string(direction),
+			})
+		}
+	}
+	return properties
+}
+
+func benchUnit(unit string) string {
+	if unit == bundle.Milliseconds {
+		return "ns/op"
+	}
+	return word(unit)
 }
 
 func word(text string) string { return strings.Join(strings.Fields(text), "_") }

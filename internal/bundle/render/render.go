@@ -21,31 +21,38 @@ func Write(dir string, result suite.Result) error {
 	if problems := result.Check(); len(problems) > 0 {
 		return fmt.Errorf("the result disagrees with itself: %s", strings.Join(problems, "; "))
 	}
-	document := Document(result)
-	web, err := html.Render(document)
+	reports, err := Reports(result)
+	for name, content := range reports {
+		err = cmp.Or(err, atomicfile.Write(filepath.Join(dir, name), content))
+	}
+	for name, value := range result.Outline().Files {
+		err = cmp.Or(err, bundle.WriteJSON(dir, name, value))
+	}
 	if err != nil {
 		return err
 	}
-	for name, content := range map[string][]byte{
+	return bundle.WriteJSON(dir, bundle.RawFile, result)
+}
+
+// Reports returns the content of each report, by the name of its file.
+func Reports(result suite.Result) (map[string][]byte, error) {
+	document := Document(result)
+	web, err := html.Render(document)
+	if err != nil {
+		return nil, err
+	}
+	return map[string][]byte{
 		bundle.MarkdownFile: document.Markdown(),
 		bundle.HTMLFile:     web,
 		bundle.SummaryFile:  page.Document{Title: document.Title, Lead: document.Lead}.Markdown(),
 		bundle.BenchFile:    Bench(result),
-	} {
-		err = cmp.Or(err, atomicfile.Write(filepath.Join(dir, name), content))
-	}
-	for name, value := range result.Outline().Files {
-		err = cmp.Or(err, atomicfile.WriteJSON(filepath.Join(dir, name), value))
-	}
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteJSON(filepath.Join(dir, bundle.RawFile), result)
+	}, nil
 }
 
 // Document returns a result's whole report: its suite's part, and the sections that all share.
 func Document(result suite.Result) page.Document {
 	document, header := result.Document(), result.Head()
+	document.Data = bundle.RawFile
 	if header.Reproduces != nil {
 		document.Lead = append(document.Lead, reproductionNotice(header))
 		document.Body = append(reproduction(header, result.Outline().Figures), document.Body...)
@@ -58,6 +65,10 @@ func Document(result suite.Result) page.Document {
 			page.Paragraph("In this folder, the first command recomputes every figure and hash. The second rebuilds " +
 				"the recorded source and measures anew. Checksums show integrity, not authorship."),
 			page.Command("argonbench verify .\nargonbench reproduce . -results ../again"),
+			page.Links{
+				{Text: "raw.json: every sample, from which this report is drawn", Path: bundle.RawFile},
+				{Text: "provenance.json: every source file, with its hash", Path: bundle.ProvenanceFile},
+			},
 		})
 	return document
 }

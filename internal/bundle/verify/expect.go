@@ -70,7 +70,7 @@ func (f *Findings) expectGo(header *bundle.Header, want string) {
 }
 
 func (f *Findings) expectCheckout(ctx context.Context, measured *bundle.Engine, checkout suite.Checkout) {
-	dir, _ := filepath.Abs(f.dir)
+	dir, _ := filepath.Abs(f.Dir)
 	found, err := frozen.Engine(ctx, checkout, archive.Store{}, dir)
 	if err != nil {
 		f.wrongf("%v", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/sys/desktop"
 )
 
 // checkSources reports whether the provenance is whole enough to be rendered.
@@ -36,9 +37,9 @@ func (f *Findings) checkSources(ctx context.Context) bool {
 			names = append(names, f.checkArchive(ctx, role, source))
 		}
 	}
-	entries, _ := os.ReadDir(filepath.Join(f.dir, bundle.SourcesDir))
+	entries, _ := os.ReadDir(filepath.Join(f.Dir, bundle.SourcesDir))
 	for _, entry := range entries {
-		if name := path.Join(bundle.SourcesDir, entry.Name()); !slices.Contains(names, name) {
+		if name := path.Join(bundle.SourcesDir, entry.Name()); !slices.Contains(names, name) && !desktop.IsLitter(name) {
 			f.wrongf("%s: the provenance names no such archive", name)
 		}
 	}
@@ -83,14 +84,20 @@ func (f *Findings) leftOut(name, what string) bool {
 	return true
 }
 
+// archiveBytes bounds a patch: it may remove one whole source and add another.
+const archiveBytes = 16 << 30
+
 func (f *Findings) checkPatch(side bundle.Side, engine *bundle.Engine) {
 	name := side.PatchFile()
 	if f.leftOut(name, name) {
 		return
 	}
-	if patch, err := bundle.ReadFile(f.dir, name); err != nil {
+	if !f.has(name) && engine.TrackedDiffSHA256 == frozen.SHA256(nil) {
+		return // an empty file is often dropped on the way
+	}
+	if digest, err := f.hash(name, archiveBytes); err != nil {
 		f.wrongf("%v", err)
-	} else if frozen.SHA256(patch) != engine.TrackedDiffSHA256 {
+	} else if digest != engine.TrackedDiffSHA256 {
 		f.wrongf("%s: its hash is not tracked_diff_sha256", name)
 	}
 }
@@ -101,7 +108,7 @@ func (f *Findings) checkArchive(ctx context.Context, role string, source bundle.
 	if f.leftOut(name, "the "+role+"'s source hashes") {
 		return name
 	}
-	contents, err := archive.Store{Dir: filepath.Join(f.dir, bundle.SourcesDir)}.Inspect(ctx, source.ArchiveSHA256)
+	contents, err := archive.Store{Dir: filepath.Join(f.Dir, bundle.SourcesDir)}.Inspect(ctx, source.ArchiveSHA256)
 	if err != nil {
 		f.wrongf("%s: %v", name, err)
 		return name

@@ -10,34 +10,40 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/source/frozen"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
 // Findings are what came of checking one bundle.
 type Findings struct {
+	// Dir is the bundle's folder.
+	Dir string
 	// Result is raw.json; nil if it could not be read.
 	Result suite.Result
-	// Raw is that file's content.
-	Raw     []byte
-	Omitted bundle.Omitted
+	// Raw is a JSON object with that file's config, environment and provenance as they were
+	// written. RawSHA256 is the hash of the whole file.
+	Raw       []byte
+	RawSHA256 string
+	Omitted   bundle.Omitted
 
 	Held      []string // what was checked and holds
 	Wrong     []string
 	Unchecked []string // what could not be checked, and why
 
-	dir string
+	raw       rawFile
+	ours      bool     // the running release wrote the reports
+	byFigures []string // the reports whose prose could not be compared
 }
 
 // Bundle checks the bundle in dir, which any of the suites may have written.
 // The first of them is taken for Argon's own bundles.
 func Bundle(ctx context.Context, dir string, kinds []suite.Kind) *Findings {
-	f := &Findings{dir: dir}
+	f := &Findings{Dir: dir}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		f.wrongf("%s is not a directory", dir)
 		return f
@@ -47,7 +53,7 @@ func Bundle(ctx context.Context, dir string, kinds []suite.Kind) *Findings {
 		f.wrongf("%v", cmp.Or(suite.CheckNotFailed(dir), unfinished))
 		return f
 	}
-	readErr := f.read(kinds)
+	readErr := f.read(ctx, kinds)
 	f.checkSums(ctx)
 	if readErr != nil {
 		f.wrongf("%v", readErr)
@@ -69,7 +75,7 @@ func (f *Findings) Err() error {
 	if len(f.Wrong) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s does not verify:\n    %s", f.dir, strings.Join(f.Wrong[:min(len(f.Wrong), 10)], "\n    "))
+	return fmt.Errorf("%s does not verify:\n    %s", f.Dir, strings.Join(f.Wrong[:min(len(f.Wrong), 10)], "\n    "))
 }
 
 func (f *Findings) wrongf(format string, args ...any) {
@@ -88,47 +94,32 @@ func (f *Findings) record(held, prefix string, problems []string) bool {
 }
 
 func (f *Findings) has(name string) bool {
-	_, err := os.Lstat(filepath.Join(f.dir, name))
+	_, err := os.Lstat(filepath.Join(f.Dir, name))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func (f *Findings) foreign() bool { return f.Result != nil && f.Result.Head().Foreign() }
 
-func (f *Findings) read(kinds []suite.Kind) (err error) {
+func (f *Findings) lacks(name string) {
+	f.Unchecked = append(f.Unchecked, name+": the bundle has none")
+}
+
+// sizeLimit bounds a file that is derived from raw.json, and so grows with it.
+func (f *Findings) sizeLimit() int64 { return bundle.MaxFileBytes + 2*f.raw.size }
+
+func (f *Findings) read(ctx context.Context, kinds []suite.Kind) (err error) {
 	if f.has(bundle.OmittedFile) {
-		if err := bundle.ReadJSON(f.dir, bundle.OmittedFile, &f.Omitted); err != nil {
+		if err := bundle.ReadJSON(f.Dir, bundle.OmittedFile, &f.Omitted); err != nil {
 			return err
 		}
 	}
-	if f.Raw, err = bundle.ReadFile(f.dir, bundle.RawFile); err != nil {
+	if f.raw, err = readRaw(ctx, f.Dir, kinds); err != nil {
 		return err
 	}
-	f.Result, err = Decode(f.Raw, kinds)
+	f.Result, f.RawSHA256 = f.raw.result, f.raw.sha256
+	f.ours = !f.foreign() && f.Result.Head().Renderer() == frozen.SuiteSHA256()
+	f.Raw, err = json.Marshal(f.raw.settings)
 	return err
-}
-
-// Decode decodes raw.json as the result of the suite that it names. It checks nothing else.
-func Decode(raw []byte, kinds []suite.Kind) (suite.Result, error) {
-	var label bundle.Label
-	if err := json.Unmarshal(raw, &label); err != nil {
-		return nil, fmt.Errorf("raw.json: malformed: %w", err)
-	}
-	name, err := label.SuiteName()
-	if err != nil {
-		return nil, fmt.Errorf("raw.json: %w", err)
-	}
-	kind := slices.IndexFunc(kinds, func(k suite.Kind) bool { return k.Name == name })
-	if kind < 0 {
-		return nil, fmt.Errorf("raw.json: unknown suite %q", name)
-	}
-	result := kinds[kind].NewResult()
-	if err := json.Unmarshal(raw, result); err != nil {
-		return nil, fmt.Errorf("raw.json: malformed: %w", err)
-	}
-	if err := result.Head().Upgrade(); err != nil {
-		return nil, fmt.Errorf("raw.json: %w", err)
-	}
-	return result, nil
 }
 
 func (f *Findings) checkSums(ctx context.Context) {
@@ -136,7 +127,7 @@ func (f *Findings) checkSums(ctx context.Context) {
 		f.Unchecked = append(f.Unchecked, "checksums: there is no "+bundle.ChecksumFile)
 		return
 	}
-	problems, err := archive.CheckChecksums(ctx, f.dir)
+	problems, err := archive.CheckChecksums(ctx, f.Dir)
 	if err != nil {
 		problems = append(problems, err.Error())
 	}

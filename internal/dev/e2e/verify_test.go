@@ -27,7 +27,9 @@ func TestVerifyNamesAnyChangedMissingOrExtraFile(t *testing.T) {
 		testkit.Write(t, dir, name, testkit.Read(t, dir, name)+"x")
 		sh.run(1, "verify", dir).says(name)
 		must(t, os.Remove(filepath.Join(dir, name)))
-		sh.run(1, "verify", dir).says(name)
+		if testkit.Read(t, original, name) != "" { // an empty file may be dropped
+			sh.run(1, "verify", dir).says(name)
+		}
 	}
 	dir := copyOf(t, original)
 	testkit.Write(t, dir, "logs/.extra", "")
@@ -47,26 +49,26 @@ func TestVerifyCatchesABundleThatDisagreesWithItself(t *testing.T) {
 	t.Parallel()
 	sh, original := newShell(t), smokeBundle(t)
 	for message, change := range map[string]func(*workflow.Result){
-		"but its samples give":              func(r *workflow.Result) { r.Scenarios[0].Samples[0].MS /= 2 },
-		"has 2 samples, and the configurat": func(r *workflow.Result) { r.Config.MetadataSamples = 100 },
-		"iterations 0 to 1":                 func(r *workflow.Result) { r.Scenarios[0].Samples[2].Iteration = 0 },
-		"captured_records is 5":             func(r *workflow.Result) { r.Scenarios[0].Storage.CapturedRecords = 5 },
-		"a checked-out copy has":            func(r *workflow.Result) { r.Scenarios[0].Storage.Checkouts[1].Data = 1 },
-		"depth 4 is missing":                func(r *workflow.Result) { r.Config.Depths = workflow.List{1, 4} },
-		"is repeated":                       func(r *workflow.Result) { r.Scenarios = append(r.Scenarios, r.Scenarios[0]) },
-		"complete is not true":              func(r *workflow.Result) { r.Complete = false },
-		"report.md: table 1":                func(r *workflow.Result) { r.Scenarios[0].Storage.AfterForks.Data++ },
-		"go.mod is added":                   func(r *workflow.Result) { dropFromManifest(r, "go.mod") },
-		"not the engine's source_sha256":    func(r *workflow.Result) { r.Provenance.Engine.SourceSHA256 = strings.Repeat("0", 64) },
-		"source is that of baseline":        func(r *workflow.Result) { r.Provenance.Engine.Name = "argon" },
-		"yet labelled a release":            func(r *workflow.Result) { r.Provenance.Engine.Dirty, r.Provenance.Engine.ReleaseTag = true, "v1.0.0" },
-		"Commit | 0123abc":                  func(r *workflow.Result) { r.Provenance.Engine.GitHead = "0123abc" },
-		"Release | v9.0.0":                  func(r *workflow.Result) { r.Provenance.Engine.ReleaseTag = "v9.0.0" },
-		"not that of its module_info":       func(r *workflow.Result) { r.Provenance.Build.GoVersion = "go version go1.1 linux/amd64" },
-		"another environment":               func(r *workflow.Result) { r.Environment.MongoVersion = "9.0.0" },
-		"has no build":                      func(r *workflow.Result) { r.Provenance.Build = nil },
-		"has no bundle_format":              func(r *workflow.Result) { r.BundleFormat, r.Suite = 0, "" },
-		"upgrade it":                        func(r *workflow.Result) { r.BundleFormat = 99 },
+		"but its samples give":               func(r *workflow.Result) { r.Scenarios[0].Samples[0].MS /= 2 },
+		"has 2 samples, and the configurat":  func(r *workflow.Result) { r.Config.MetadataSamples = 100 },
+		"iterations 0 to 1":                  func(r *workflow.Result) { r.Scenarios[0].Samples[2].Iteration = 0 },
+		"captured_records is 5":              func(r *workflow.Result) { r.Scenarios[0].Storage.CapturedRecords = 5 },
+		"a checked-out copy has":             func(r *workflow.Result) { r.Scenarios[0].Storage.Checkouts[1].Data = 1 },
+		"depth 4 is missing":                 func(r *workflow.Result) { r.Config.Depths = workflow.List{1, 4} },
+		"is repeated":                        func(r *workflow.Result) { r.Scenarios = append(r.Scenarios, r.Scenarios[0]) },
+		"complete is not true":               func(r *workflow.Result) { r.Complete = false },
+		"report.md: it is not what raw.json": func(r *workflow.Result) { r.Scenarios[0].Storage.AfterForks.Data++ },
+		"go.mod is added":                    func(r *workflow.Result) { dropFromManifest(r, "go.mod") },
+		"not the engine's source_sha256":     func(r *workflow.Result) { r.Provenance.Engine.SourceSHA256 = strings.Repeat("0", 64) },
+		"source is that of baseline":         func(r *workflow.Result) { r.Provenance.Engine.Name = "argon" },
+		"yet labelled a release":             func(r *workflow.Result) { r.Provenance.Engine.Dirty, r.Provenance.Engine.ReleaseTag = true, "v1.0.0" },
+		"commit 0123abc":                     func(r *workflow.Result) { r.Provenance.Engine.GitHead = "0123abc" },
+		"at v9.0.0":                          func(r *workflow.Result) { r.Provenance.Engine.ReleaseTag = "v9.0.0" },
+		"not that of its module_info":        func(r *workflow.Result) { r.Provenance.Build.GoVersion = "go version go1.1 linux/amd64" },
+		"another environment":                func(r *workflow.Result) { r.Environment.MongoVersion = "9.0.0" },
+		"has no build":                       func(r *workflow.Result) { r.Provenance.Build = nil },
+		"has no bundle_format":               func(r *workflow.Result) { r.BundleFormat, r.Suite = 0, "" },
+		"upgrade it":                         func(r *workflow.Result) { r.BundleFormat = 99 },
 	} {
 		dir := copyOf(t, original)
 		editRaw(t, dir, change)
@@ -78,9 +80,9 @@ func TestVerifyCatchesABundleThatDisagreesWithItself(t *testing.T) {
 	figure := fmt.Sprintf("%.3f", summary.P50)
 	for _, edit := range []struct{ file, before, after, message string }{
 		{"report.md", figure, "0.001", "0.001"},
-		{"report.html", figure, "0.001", "report.html: table"},
-		{"summary.md", "| 6 |", "| 7 |", "summary.md: table"},
-		{"bench.txt", " 1 ", " 1 9", "bench.txt: its figures"},
+		{"report.html", figure, "0.001", "report.html: it is not"},
+		{"summary.md", "| 6 |", "| 7 |", "summary.md: it is not"},
+		{"bench.txt", " 1 ", " 1 9", "bench.txt: it is not"},
 		{"provenance.json", `"dirty": false`, `"dirty": true`, "provenance.json: engine.dirty disagrees"},
 		{"engine.patch", "", "diff", "engine.patch: its hash"},
 	} {
@@ -100,16 +102,6 @@ func dropFromManifest(r *workflow.Result, name string) {
 	}
 }
 
-func TestVerifyIgnoresAReportsLook(t *testing.T) {
-	t.Parallel()
-	dir := copyOf(t, smokeBundle(t))
-	restyled := strings.NewReplacer("\n", "\r\n", " | ", "  |", "†", "", "Medians at a glance", "In brief")
-	testkit.Write(t, dir, "report.md", restyled.Replace(testkit.Read(t, dir, "report.md")))
-	must(t, os.Remove(filepath.Join(dir, "report.html")))
-	resum(t, dir)
-	newShell(t).run(0, "verify", dir).says("report.html: the bundle has none")
-}
-
 func TestVerifyRefusesMalformedFilesWithAMessage(t *testing.T) {
 	t.Parallel()
 	sh, dir := newShell(t), copyOf(t, smokeBundle(t))
@@ -123,7 +115,7 @@ func TestVerifyRefusesMalformedFilesWithAMessage(t *testing.T) {
 		sh.run(1, "verify", dir, "-expect-go=1.26.6", "-engine=baseline").says("raw.json")
 	}
 	must(t, os.Truncate(raw, 1<<40))
-	sh.run(1, "verify", dir).says("raw.json: larger than the limit")
+	sh.run(1, "verify", dir).says("raw.json: past the limit")
 	must(t, os.Remove(raw))
 	must(t, syscall.Mkfifo(raw, 0o644))
 	sh.run(1, "verify", dir).says("raw.json: not a regular file")

@@ -1,14 +1,10 @@
 package html
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/argonbench/argonbench/internal/page"
 )
@@ -54,55 +50,4 @@ func (t table) class(column int) string {
 		return "n"
 	}
 	return "short"
-}
-
-// Tables reads the tables of a page, in order, from the text that it shows.
-func Tables(report []byte) ([]page.Table, error) {
-	root, err := html.Parse(bytes.NewReader(report))
-	if err != nil {
-		return nil, fmt.Errorf("read the HTML report: %w", err)
-	}
-	var tables []page.Table
-	for node := range root.Descendants() {
-		if node.DataAtom == atom.Table {
-			tables = append(tables, readTable(node))
-		}
-	}
-	return tables, nil
-}
-
-func readTable(node *html.Node) page.Table {
-	var rows [][]string
-	for section := range node.ChildNodes() {
-		for row := range section.ChildNodes() {
-			if row.DataAtom == atom.Tr {
-				rows = append(rows, readRow(row))
-			}
-		}
-	}
-	t := page.Table{Figures: slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "data-figures" })}
-	if len(rows) > 0 {
-		t.Header, t.Rows = rows[0], append(t.Rows, rows[1:]...)
-	}
-	return t
-}
-
-func readRow(row *html.Node) []string {
-	var cells []string
-	for node := range row.ChildNodes() {
-		if node.DataAtom == atom.Td || node.DataAtom == atom.Th {
-			cells = append(cells, readText(node))
-		}
-	}
-	return cells
-}
-
-func readText(parent *html.Node) string {
-	var text strings.Builder
-	for node := range parent.Descendants() {
-		if node.Type == html.TextNode {
-			text.WriteString(node.Data)
-		}
-	}
-	return text.String()
 }

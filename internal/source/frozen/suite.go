@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
@@ -153,3 +154,12 @@ func builtFrom() (commit string, dirty bool) {
 	}
 	return bundle.UnknownCommit, false
 }
+
+// SuiteSHA256 returns the running suite's source hash, or "" if the binary carries no source.
+var SuiteSHA256 = sync.OnceValue(func() string {
+	if Embedded == nil {
+		return ""
+	}
+	contents, _ := archiveEmbedded(archive.Store{}) // on an error, its hash is empty
+	return contents.SourceSHA256
+})
