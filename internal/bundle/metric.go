@@ -35,8 +35,12 @@ const Milliseconds = "ms"
 const (
 	// NearestRank summarizes one run's samples by nearest-rank percentiles.
 	NearestRank = "nearest-rank"
-	// PairedT judges the logarithms of the blocks' ratios by Student's t.
+	// PairedT judges the ratios of whole trials' medians by Student's t.
 	PairedT = "paired-t"
+	// TurnsT has the sides take turns at each call, and judges a fixed number of blocks by Student's t.
+	TurnsT = "turns-t"
+	// TurnsSequential takes the same turns, in blocks that go on until they decide.
+	TurnsSequential = "turns-sequential"
 )
 
 // A Hazard names one situation that a subject was tried on.

@@ -51,7 +51,7 @@ func (f *bisectFlags) plan() (suite.Plan, error) {
 		return suite.Plan{}, err
 	case len(config.Matrix()) > 1 || len(config.Gate) > 1:
 		return suite.Plan{}, usagef("bisect follows one metric of one cell: give one value each to -metric, -sizes, -concurrency and -depths")
-	case config.Blocks < paired.LeastBlocks:
+	case !config.Sequential() && config.Blocks < paired.LeastBlocks:
 		return suite.Plan{}, usagef("each step needs a verdict, so -blocks must be at least %d", paired.LeastBlocks)
 	}
 	engine, err := f.engine.selected(suite.BuiltIn)

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats/paired"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
@@ -18,7 +20,7 @@ func compareCommand() command {
 		name: "compare", args: "[DIR] [DIR]", summary: "say whether an engine is slower than a base; or give the ratios of two bundles",
 		examples: []string{
 			"compare -engine ../argon -base v2.1.2",
-			"compare -engine ../argon -base main -ref feature -gate metadata_fork_ms -blocks 40",
+			"compare -engine ../argon -base main -ref feature -gate metadata_fork_ms,import_ms:commands",
 			"compare -engine ../argon -base-engine baseline",
 			"compare results/before results/after",
 		},
@@ -33,8 +35,9 @@ func declareCompare(flags *flag.FlagSet) action {
 	declareMongod(flags)
 	base := &engineFlags{path: localFlag(flags, "base-engine", "`path` of the base's checkout, or \"baseline\" (default: that of -engine)", enginePath)}
 	flags.StringVar(&base.ref, "base", "", "the `revision` to compare with")
-	gate := flags.String("gate", "", "what gets a verdict, as a `list` of METRIC or METRIC@DOCUMENTS-WORKERS-DEPTH; "+
-		"METRIC may be \"all\" (default: all of the first cell)")
+	gate := flags.String("gate", "", "what gets a verdict, as a `list` of METRIC[:COUNT][@DOCUMENTS-WORKERS-DEPTH]; METRIC may be "+
+		"\"all\", and COUNT is commands, documents, keys or allocations (default: all of the first cell)")
+	dryRun := flags.Bool("dry-run", false, "say what would be compared and how, and build nothing")
 
 	return func(ctx context.Context, a *app, dirs []string) error {
 		switch {
@@ -43,18 +46,31 @@ func declareCompare(flags *flag.FlagSet) action {
 		case len(dirs) > 0:
 			return usagef("compare takes either two bundles and no flag, or flags and no bundle; see: argonbench help compare")
 		}
-		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
-			settled, err := settle(config, *gate)
-			if err != nil {
+		plan := func() (suite.Plan, error) {
+			var err error
+			if config, err = settle(config, *gate); err != nil {
 				return suite.Plan{}, err
 			}
 			engines, err := comparedEngines(flags, engine, base)
 			if err != nil {
 				return suite.Plan{}, err
 			}
-			a.warnOfWeakness(settled)
-			return newPlan(flags, compare.Kind, settled, engines)
-		})
+			a.warnOfWeakness(config)
+			return newPlan(flags, compare.Kind, config, engines)
+		}
+		if !*dryRun {
+			return a.runOrResume(ctx, run, lastStage, plan)
+		}
+		if run.resume.value != "" {
+			return usagef("-dry-run is for a new comparison; to see how far a run has got: argonbench show DIR")
+		}
+		planned, err := plan()
+		if err != nil {
+			return err
+		}
+		facts, err := compare.DryRun(ctx, config, planned.Engines, newDir(run.results))
+		fmt.Fprint(a.stdout, page.Text([]page.Block{facts}))
+		return err
 	}
 }
 
@@ -108,7 +124,7 @@ func refuseEmpty(flags *flag.FlagSet, names ...string) (err error) {
 
 // warnOfWeakness speaks before the time is spent.
 func (a *app) warnOfWeakness(config compare.Config) {
-	if config.Blocks < paired.LeastBlocks {
+	if !config.Sequential() && config.Blocks < paired.LeastBlocks {
 		a.progress.Logf("warning   under %d blocks there are intervals, but no verdict", paired.LeastBlocks)
 	}
 	if warning := config.GateWarning(); warning != "" {

@@ -78,6 +78,12 @@ func (l Log) Each(ctx context.Context, branch, collection string, visit func(Rec
 	return cursor.Err()
 }
 
+// HasBranch reports whether a branch is stored.
+func (l Log) HasBranch(ctx context.Context, id string) (bool, error) {
+	n, err := l.branches.CountDocuments(ctx, bson.M{"_id": id})
+	return n > 0, err
+}
+
 // CountBranches counts how many distinct branches of these ids are stored.
 func (l Log) CountBranches(ctx context.Context, ids []string) (int, error) {
 	wanted := map[string]bool{}

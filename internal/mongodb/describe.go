@@ -87,14 +87,16 @@ type Size struct {
 	Index   int64 `json:"allocated_index_bytes" bson:"indexSize"`
 }
 
-// Sizes observes databases. Allocation lags until a checkpoint, so it forces
-// one first, but only on a private deployment, where that disturbs nobody.
-func (d *Deployment) Sizes(ctx context.Context, databases ...string) ([]Size, error) {
-	if d.Private() {
-		if err := d.admin(ctx, "fsync", &struct{}{}); err != nil {
-			return nil, fmt.Errorf("checkpoint: %w", err)
-		}
+// Checkpoint brings allocated sizes up to date. It would disturb the other users of a deployment.
+func (d *Deployment) Checkpoint(ctx context.Context) error {
+	if err := d.admin(ctx, "fsync", &struct{}{}); err != nil {
+		return fmt.Errorf("checkpoint: %w", err)
 	}
+	return nil
+}
+
+// Sizes observes databases. Allocation lags until a checkpoint.
+func (d *Deployment) Sizes(ctx context.Context, databases ...string) ([]Size, error) {
 	sizes := make([]Size, len(databases))
 	for i, name := range databases {
 		if err := d.Client.Database(name).RunCommand(ctx, bson.M{"dbStats": 1}).Decode(&sizes[i]); err != nil {

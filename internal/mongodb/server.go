@@ -33,8 +33,9 @@ var errPortTaken = errors.New("another process took its port")
 // A server is one mongod of a private replica set.
 type server struct {
 	*proc.Process
-	port int
-	tail proc.Tail
+	port     int
+	tail     proc.Tail
+	commands *commandLog
 	// A dial could reach a stranger, and the pid may be a wrapper script's, so its log says who has the port.
 	listening, portTaken phrase
 }
@@ -49,8 +50,8 @@ func startServer(p Private, dir string, port int) (*server, error) {
 		"--oplogSize", strconv.Itoa(oplogMB), "--nounixsocket", "--quiet",
 		"--setParameter", "shutdownTimeoutMillisForSignaledShutdown=0",
 	}, p.Args...)...)
-	cmd.Stdout = io.MultiWriter(&s.tail, &s.listening, &s.portTaken, p.Log)
-	cmd.Stderr = cmd.Stdout
+	s.commands = &commandLog{rest: io.MultiWriter(&s.tail, &s.listening, &s.portTaken, p.Log)}
+	cmd.Stdout, cmd.Stderr = s.commands, s.commands
 	var err error
 	if s.Process, err = proc.Start(cmd); err != nil {
 		return nil, fmt.Errorf("start mongod: %w", err)

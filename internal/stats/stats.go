@@ -7,22 +7,12 @@ import (
 	"time"
 )
 
-// A Summary describes samples of a duration by nearest-rank percentiles.
-type Summary struct {
-	N   int     `json:"n"`
-	Min float64 `json:"min_ms"`
-	P50 float64 `json:"p50_ms"`
-	P95 float64 `json:"p95_ms"`
-	P99 float64 `json:"p99_ms"`
-	Max float64 `json:"max_ms"`
-}
-
-// Summarize summarizes samples in milliseconds. It leaves them in their order.
-func Summarize(ms []float64) Summary {
-	if len(ms) == 0 {
+// Summarize summarizes samples. It leaves them in their order.
+func Summarize(samples []float64) Summary {
+	if len(samples) == 0 {
 		return Summary{}
 	}
-	sorted := slices.Sorted(slices.Values(ms))
+	sorted := slices.Sorted(slices.Values(samples))
 	return Summary{
 		N:   len(sorted),
 		Min: sorted[0],

@@ -90,6 +90,10 @@ type Outline struct {
 	Subject, Scope string
 	// Figures has one entry for each trial of each metric.
 	Figures []bundle.Figure
+	// Work has the counts of one call of each metric, where they were taken.
+	Work []bundle.Work
+	// Disturbed is set if the host was busy with other work during any cell.
+	Disturbed bool
 	// Outcome is the whole run's verdict in a word or two, such as "regressed" or
 	// "lost data". Empty means "passed".
 	Outcome string

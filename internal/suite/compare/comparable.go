@@ -39,7 +39,10 @@ var (
 		{"TLS", "environment/tls"},
 	}
 	// notWorkload lists the keys of "config" that have no effect on a time.
-	notWorkload = []string{"timeout_ns", "report_path", "raw_path", "provenance_path", "blocks", "seed", "gate", "regress_percent", "pass_percent"}
+	notWorkload = []string{
+		"timeout_ns", "report_path", "raw_path", "provenance_path",
+		"blocks", "max_blocks", "budget_ns", "seed", "gate", "regress_percent", "pass_percent", "profile",
+	}
 )
 
 // An object is JSON read by key, since a struct cannot tell an absent key from false.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,9 +16,18 @@ import (
 func (r *Result) Document() page.Document {
 	return page.Document{
 		Title: "Did it get slower?",
-		Lead:  slices.Concat(r.notArgon(), []page.Block{r.verdict(), r.subjects()}, r.warnings(), r.ratios(r.Gated())),
-		Body:  slices.Concat(r.ungated(), r.storage(), r.blocksInOrder(), r.noise(), r.method(), workflow.Definitions()),
+		Lead: slices.Concat(r.notArgon(), []page.Block{r.verdict()}, r.explanations(), []page.Block{r.subjects()},
+			r.warnings(), r.cpuWarning(), r.ratios(r.Gated()), []page.Block{terms}),
+		Body: slices.Concat(r.causes(), r.ungated(), r.work(), r.cpu(), r.storage(), r.blocksInOrder(), r.noise(),
+			r.method(), workflow.Definitions(r.Metrics)),
 	}
+}
+
+var terms = page.Terms{
+	{Name: "Ratio", Value: "the engine's time over the base's; the true one very likely lies in its interval"},
+	{Name: "Gated", Value: "given a verdict"},
+	{Name: "Block", Value: "one pass of both sides through the workload, from a fresh start"},
+	{Name: "Cell", Value: "one size of data, number of workers, and depth of forks"},
 }
 
 // NotArgon ends a sentence that begins with start, to say that it is about the baseline.
@@ -37,44 +47,71 @@ func (r *Result) notArgon() []page.Block {
 	return nil
 }
 
+// worstFirst returns the findings that have a verdict, from the largest ratio down.
+func (r *Result) worstFirst(verdict paired.Verdict) []Finding {
+	findings := r.findings(func(f Finding) bool { return f.Verdict == verdict })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Ratio, a.Ratio) })
+	return findings
+}
+
 func (r *Result) verdict() page.Notice {
-	deciding := r.findings(func(f Finding) bool { return f.Verdict == r.Verdict })
+	deciding := r.worstFirst(r.Verdict)
+	isCount := func(f Finding) bool { return f.Count != "" }
 	notice := page.Notice{Tone: Tone(r.Verdict)}
 	switch r.Verdict {
 	case paired.Regressed:
+		worse := "is slower"
+		if slices.ContainsFunc(deciding, isCount) {
+			worse = "costs more"
+		}
 		notice.Title = "Regressed."
-		notice.Text = fmt.Sprintf("The engine is slower than the base in %s.",
+		notice.Text = fmt.Sprintf("The engine %s than the base in %s.", worse,
 			r.listed(deciding, func(f Finding) string { return " by " + f.Slowdown() }))
 	case paired.Passed:
 		notice.Title = "Passed."
-		notice.Text = fmt.Sprintf("No gated metric regressed, and the 95%% interval of each ends below +%v%%.", r.Config.PassPercent)
+		notice.Text = fmt.Sprintf("No gated metric regressed, and a slowdown of %v%% is ruled out in each.", r.Config.PassPercent)
+		if len(r.Config.sampledGate()) == 0 {
+			notice.Text = fmt.Sprintf("No gated count grew by more than %v%%. No time was judged.", 100*bundle.CountTolerance)
+		}
 	case paired.Inconclusive:
 		notice.Title = "Inconclusive."
-		notice.Text = fmt.Sprintf("No regression is shown, but a slowdown of %v%% is not ruled out in %s. %s",
-			r.Config.PassPercent, r.listed(deciding, func(Finding) string { return "" }), Advice(deciding))
+		notice.Text = fmt.Sprintf("No regression is shown, but a slowdown of %v%% is not ruled out in %s.",
+			r.Config.PassPercent, r.listed(deciding, func(Finding) string { return "" }))
+		if !r.sameBinary() {
+			notice.Text += " " + Advice(deciding)
+		}
 	case paired.NoVerdict:
-		notice.Title = "No verdict."
-		notice.Text = fmt.Sprintf("%d blocks give intervals only, which is not a pass: a verdict takes -blocks %d or more.",
-			r.Config.Blocks, paired.LeastBlocks)
+		notice.Title, notice.Text = "No verdict.", r.whyNoVerdict(slices.ContainsFunc(deciding, isCount))
 	}
 	return notice
 }
 
-// Slowdown words a finding's ratio and interval as percentages.
-func (f Finding) Slowdown() string {
-	return fmt.Sprintf("%.1f%% (95%% interval %+.1f%% to %+.1f%%)", 100*(f.Ratio-1), 100*(f.Low-1), 100*(f.High-1))
+func (r *Result) whyNoVerdict(lacksCount bool) string {
+	switch {
+	case lacksCount:
+		return "A gated count could not be taken, which is not a pass. Commands are counted only on the run's " +
+			"own MongoDB, and allocations only by an adapter that reports them."
+	case r.Config.Sequential():
+		return fmt.Sprintf("A verdict takes %d blocks of each gated cell, and fewer is not a pass. They did not fit into -budget %s.",
+			paired.LeastBlocks, r.Config.TimeBudget)
+	}
+	return fmt.Sprintf("%d blocks give intervals only, which is not a pass: a verdict takes -blocks %d or more.",
+		r.Config.Blocks, paired.LeastBlocks)
 }
 
 // Advice says what would decide some inconclusive findings.
 func Advice(undecided []Finding) string {
 	most := 0
 	for _, f := range undecided {
+		if f.Blocks > 0 {
+			return "The blocks reached -max-blocks or -budget: raise them, or use a quieter host."
+		}
 		if f.BlocksNeeded == 0 {
 			return fmt.Sprintf("At this spread even %d blocks would not decide %s: use a quieter host, or more samples.", paired.MostBlocks, f.Metric)
 		}
 		most = max(most, f.BlocksNeeded)
 	}
-	return fmt.Sprintf("At this ratio and spread, a new run with about -blocks %d would decide.", most)
+	return fmt.Sprintf("At this ratio and spread, a new run with about -blocks %d would decide. Without -blocks, it goes on until it does.", most)
 }
 
 // Tone is how good a verdict's news is.
@@ -86,24 +123,18 @@ func Tone(v paired.Verdict) page.Tone {
 
 // listed names the first few findings, each with its detail.
 func (r *Result) listed(findings []Finding, detail func(Finding) string) string {
-	const most = 3
 	var names []string
-	for _, f := range findings[:min(len(findings), most)] {
-		name := f.Metric
+	for _, f := range findings {
+		name := f.Name()
 		if r.severalCells() {
 			name += " (" + f.Cell.String() + ")"
 		}
 		names = append(names, name+detail(f))
 	}
-	if len(findings) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(findings)-most))
-	}
-	return strings.Join(names, ", ")
+	return few(names)
 }
 
-func (r *Result) severalCells() bool { return len(r.Blocks) > r.Config.Blocks }
-
-// subjects repeats the verdict, since verify compares tables and not prose.
+// subjects repeats the verdict, since verify may compare only a report's tables.
 func (r *Result) subjects() page.Table {
 	describe := func(engine *bundle.Engine) string {
 		if engine.GitBranch == "" {
@@ -119,19 +150,23 @@ func (r *Result) subjects() page.Table {
 	}.Checked("Comparison")
 }
 
+func (r *Result) sameBinary() bool {
+	binaries := r.Provenance.Binaries()
+	return len(binaries) == 2 && binaries[0] == binaries[1]
+}
+
 func (r *Result) warnings() (blocks []page.Block) {
 	warn := func(applies bool, title, text string) {
 		if applies {
 			blocks = append(blocks, page.Notice{Tone: page.Warning, Title: title, Text: text})
 		}
 	}
-	binaries := r.Provenance.Binaries()
-	warn(len(binaries) == 2 && binaries[0] == binaries[1], "Both sides built to the same binary.", "Any difference between them is noise.")
+	warn(r.sameBinary(), "Both sides built to the same binary.", "Any difference between them is noise.")
 	warn(r.Config.GateWarning() != "", "The gate is wide.", r.Config.GateWarning())
 	var disturbed int
 	var unlike []string
 	for _, block := range r.Blocks {
-		if block.Base.Noise.Disturbance()+block.Subject.Noise.Disturbance() != "" {
+		if block.disturbed() {
 			disturbed++
 		}
 		unlike = append(unlike, r.Environment.Differences(*block.Base.Environment)...)
@@ -141,18 +176,4 @@ func (r *Result) warnings() (blocks []page.Block) {
 	slices.Sort(unlike)
 	warn(len(unlike) > 0, "The blocks ran on unlike hosts.", strings.Join(slices.Compact(unlike), "; ")+".")
 	return blocks
-}
-
-func (r *Result) method() []page.Block {
-	c := r.Config
-	return []page.Block{page.Heading("How it is judged"), page.List{
-		fmt.Sprintf("A trial is one cell in a new engine process on new fixtures: %s, %s of each kind, %s, and up to %s changed %s.",
-			page.Plural(c.MetadataSamples, "fork"), page.Plural(c.ReadSamples, "read"), page.Plural(c.WorkflowSamples, "sandbox run"),
-			page.Plural(c.DivergenceDocs, "document"), page.Plural(c.DivergenceRounds, "time")),
-		fmt.Sprintf("A block is one trial of each side, back to back on one deployment. The order is balanced, and shuffled from the seed %d.", c.Seed),
-		"The ratio is the geometric mean, over the blocks, of the engine's median divided by the base's. Its interval is a paired t interval " +
-			"of the logarithms. Each side's time is the geometric mean of its medians. Tail latency and storage are not judged.",
-		fmt.Sprintf("Regressed: the one-sided p is below 0.05 / %d gated = %.2g, and the slowdown is at least %v%%. "+
-			"Else passed: the 95%% interval ends below +%v%%. Else inconclusive.", len(c.Gate), c.Rule().Significance(), c.RegressPercent, c.PassPercent),
-	}}
 }

@@ -6,14 +6,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 )
 
-// everyMetric stands for all fourteen in a gate.
+// everyMetric stands for all that are measured, in a gate.
 const everyMetric = "all"
 
-// SetGate reads a list of METRIC, for that metric of every cell, and
-// METRIC@CELL. An empty list means every metric of the first cell.
+// A Pair is one metric of one cell.
+type Pair struct {
+	workflow.Cell
+	Metric string `json:"metric"`
+	// Count, if it is set, means that count of one call's work instead of the metric's samples.
+	Count bundle.Count `json:"count,omitempty"`
+}
+
+// Name is how a gate names the pair, without its cell.
+func (p Pair) Name() string {
+	if p.Count == "" {
+		return p.Metric
+	}
+	return p.Metric + ":" + string(p.Count)
+}
+
+// SetGate reads a list of METRIC[:COUNT][@CELL]. Without a cell, an entry is for every
+// cell. An empty list means every metric of the first cell.
 func (c *Config) SetGate(list string) error {
 	if err := c.Config.Validate(); err != nil {
 		return err
@@ -31,18 +48,25 @@ func (c *Config) SetGate(list string) error {
 			wanted[pair] = true
 		}
 	}
-	c.Gate = slices.DeleteFunc(c.pairs(), func(p Pair) bool { return !wanted[p] })
+	c.Gate = slices.DeleteFunc(c.gateable(), func(p Pair) bool { return !wanted[p] })
 	return nil
 }
 
 func (c Config) gateEntry(entry string) ([]Pair, error) {
-	metric, cell, oneCell := strings.Cut(strings.ToLower(entry), "@")
-	metric, cell = strings.TrimSpace(metric), strings.TrimSpace(cell)
-	pairs := slices.DeleteFunc(c.pairs(), func(p Pair) bool {
+	name, cell, oneCell := strings.Cut(strings.ToLower(entry), "@")
+	metric, count, counted := strings.Cut(name, ":")
+	metric, count, cell = strings.TrimSpace(metric), strings.TrimSpace(count), strings.TrimSpace(cell)
+	pairs := slices.DeleteFunc(c.gateable(), func(p Pair) bool {
 		return metric != everyMetric && metric != p.Metric && metric+"_ms" != p.Metric
 	})
 	if len(pairs) == 0 {
-		return nil, fmt.Errorf("%q is no metric; they are %s", metric, strings.Join(metricNames(), ", "))
+		return nil, fmt.Errorf("%q is no metric; they are %s", metric, strings.Join(names(c.Metrics()), ", "))
+	}
+	if counted && !slices.Contains(bundle.Counts(), bundle.Count(count)) {
+		return nil, fmt.Errorf("%q is no count; they are %v", count, bundle.Counts())
+	}
+	if pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return string(p.Count) != count }); len(pairs) == 0 {
+		return nil, fmt.Errorf("%s has no counts that repeat from run to run, so only its samples can be gated", metric)
 	}
 	if pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return oneCell && p.ID() != cell }); len(pairs) == 0 {
 		return nil, fmt.Errorf("%q is no cell of this run; write one as DOCUMENTS-WORKERS-DEPTH, such as %s", cell, c.Matrix()[0].ID())
@@ -54,24 +78,43 @@ func (c Config) validateGate() error {
 	if len(c.Gate) == 0 {
 		return errors.New("the gate is empty, so nothing would be compared")
 	}
-	free := pairSet(c.pairs())
+	free := pairSet(c.gateable())
 	for _, pair := range c.Gate {
 		if !free[pair] {
-			return fmt.Errorf("the gate repeats %s of %s, or it is not measured", pair.Metric, pair.Cell)
+			return fmt.Errorf("the gate repeats %s of %s, or it is not measured", pair.Name(), pair.Cell)
 		}
 		delete(free, pair)
 	}
 	return nil
 }
 
-// pairs lists all that is measured.
+// pairs lists all that is sampled.
 func (c Config) pairs() (pairs []Pair) {
+	metrics := c.Metrics()
 	for _, cell := range c.Matrix() {
-		for _, metric := range workflow.Metrics {
-			pairs = append(pairs, Pair{cell, metric.Name})
+		for _, metric := range metrics {
+			pairs = append(pairs, Pair{Cell: cell, Metric: metric.Name})
 		}
 	}
 	return pairs
+}
+
+// gateable lists all that is sampled, and then all the counts that repeat.
+func (c Config) gateable() []Pair {
+	pairs := c.pairs()
+	for _, pair := range c.pairs() {
+		if _, repeats := workflow.HasWork(pair.Metric); repeats {
+			for _, pair.Count = range bundle.Counts() {
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs
+}
+
+// sampledGate lists the gated pairs that blocks decide.
+func (c Config) sampledGate() []Pair {
+	return slices.DeleteFunc(slices.Clone(c.Gate), func(p Pair) bool { return p.Count != "" })
 }
 
 func pairSet(pairs []Pair) map[Pair]bool {
@@ -82,8 +125,19 @@ func pairSet(pairs []Pair) map[Pair]bool {
 	return set
 }
 
-func metricNames() (names []string) {
-	for _, metric := range workflow.Metrics {
+// metricsOf names the metrics of those pairs that are in a cell.
+func metricsOf(pairs []Pair, cell workflow.Cell) []string {
+	metrics := []string{}
+	for _, pair := range pairs {
+		if pair.Cell == cell && !slices.Contains(metrics, pair.Metric) {
+			metrics = append(metrics, pair.Metric)
+		}
+	}
+	return metrics
+}
+
+func names(metrics []bundle.Metric) (names []string) {
+	for _, metric := range metrics {
 		names = append(names, metric.Name)
 	}
 	return names
@@ -91,9 +145,10 @@ func metricNames() (names []string) {
 
 // GateWarning says that the gate is too wide to be sensitive, or is empty.
 func (c Config) GateWarning() string {
-	if len(c.Gate) <= len(workflow.Metrics) {
+	gated, oneCell := len(c.sampledGate()), len(c.Metrics())
+	if gated <= oneCell {
 		return ""
 	}
-	return fmt.Sprintf("%d pairs of cell and metric are gated. They share one 5%% chance of a false alarm, so above %d "+
-		"a real slowdown is easier to miss: gate fewer, or add blocks.", len(c.Gate), len(workflow.Metrics))
+	return fmt.Sprintf("%d pairs of cell and metric are gated. They share one chance of a false alarm, so above %d "+
+		"a real slowdown takes more blocks to find: gate fewer.", gated, oneCell)
 }

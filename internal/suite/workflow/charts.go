@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 )
 
@@ -101,12 +102,12 @@ func scalingChart(a axis, along []Scenario) page.Lines {
 	return lines
 }
 
-func (s Scenario) sampleCharts() page.Charts {
+func (s Scenario) sampleCharts(metrics []bundle.Metric) page.Charts {
 	charts := page.Charts{Caption: "Each metric's samples in the order taken, beside their distribution."}
 	values := s.Values()
-	for _, metric := range Metrics {
+	for _, metric := range metrics {
 		if len(values[metric.Name]) > 1 {
-			charts.Charts = append(charts.Charts, page.Samples{Title: metric.Name, Unit: "ms", Values: values[metric.Name]})
+			charts.Charts = append(charts.Charts, page.Samples{Title: metric.Name, Unit: metric.Unit, Values: values[metric.Name]})
 		}
 	}
 	return charts

@@ -18,6 +18,7 @@ const (
 	maxWorkers = 1024
 	maxDepth   = 1000
 	maxSamples = 1_000_000
+	maxRepeats = 1000
 	maxCells   = 1000
 )
 
@@ -33,7 +34,9 @@ type Config struct {
 	DivergenceRounds int           `json:"divergence_rounds"`
 	CapturePollMS    int           `json:"capture_poll_ms"`
 	Timeout          time.Duration `json:"timeout_ns"`
-	Shard            *Shard        `json:"shard,omitempty"`
+	// Repeats is how often a trial takes the steps that it would take once. 0 means 1.
+	Repeats int    `json:"repeats,omitempty"`
+	Shard   *Shard `json:"shard,omitempty"`
 
 	// These never vary, and are here for readers of Argon's format.
 	ReportPath     string `json:"report_path"`
@@ -99,6 +102,7 @@ func (c Config) Validate() error {
 		List{c.ReadSamples}.within("read-samples", 1, maxSamples),
 		List{c.DivergenceDocs}.within("divergence-docs", 1, maxSize),
 		List{c.DivergenceRounds}.within("divergence-rounds", 1, maxSamples),
+		List{c.Repeats}.within("repeats", 0, maxRepeats),
 		List{c.CapturePollMS}.within("capture-poll-ms", 1, 10_000),
 	)
 	switch cells := len(c.Sizes) * len(c.Concurrency) * len(c.Depths); {

@@ -9,6 +9,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo"
 
 	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/workload"
 )
 
@@ -19,23 +20,18 @@ func (t *trial) divergence(ctx context.Context) error {
 	}
 	for _, step := range []func() error{
 		each(func(ctx context.Context, w int) (err error) {
-			branches[w], err = t.engine.Checkout(ctx, t.parent, fmt.Sprint("diverged-", w))
+			branches[w], err = t.engine.Checkout(ctx, t.parent, t.branchName("diverged", w))
 			return err
 		}),
 		// Only now, so that no capture starts its timed work behind another's checkout.
 		each(func(ctx context.Context, w int) error { return t.engine.StartCapture(ctx, branches[w]) }),
 		func() error { return t.observe(ctx, &t.Storage.BeforeDivergence) },
-		each(func(ctx context.Context, w int) (err error) {
-			t.times[Divergence][w], err = t.diverge(ctx, branches[w])
-			return err
-		}),
+		func() error { return t.timeDivergence(ctx, branches) },
 		each(func(ctx context.Context, w int) error { return t.engine.StopCapture(ctx, branches[w]) }),
+		// Once more, for a record that was doubled after the barrier.
 		func() error { return t.checkDivergedRecords(ctx, branches) },
 		func() error { return t.observe(ctx, &t.Storage.AfterCapture) },
-		each(func(ctx context.Context, w int) (err error) {
-			t.times[DivergedSnapshot][w], err = t.engine.Snapshot(ctx, branches[w])
-			return err
-		}),
+		func() error { return t.timeSnapshots(ctx, DivergedSnapshot, branches) },
 		func() error { return t.observeDiverged(ctx, branches) },
 		func() error { return t.checkDivergedValues(ctx, branches) },
 	} {
@@ -44,6 +40,17 @@ func (t *trial) divergence(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// timeDivergence counts the records as soon as the barriers have returned.
+func (t *trial) timeDivergence(ctx context.Context, branches []string) error {
+	return t.time(ctx, calls{
+		metrics: []string{Divergence}, end: len(branches),
+		do: func(ctx context.Context, w int, _ bool) error {
+			return t.sample(ctx, Divergence, w, func() (time.Duration, error) { return t.diverge(ctx, branches[w]) })
+		},
+		check: func(ctx context.Context, _ int) error { return t.checkDivergedRecords(ctx, branches) },
+	})
 }
 
 // diverge changes the first documents of a sandbox, round after round, and
@@ -61,7 +68,7 @@ func (t *trial) diverge(ctx context.Context, branch string) (time.Duration, erro
 			return 0, err
 		}
 		if result.ModifiedCount != int64(len(updates)) {
-			return 0, missed("documents changed in a round", len(updates), result.ModifiedCount)
+			return 0, suite.Wrong("documents changed in a round", len(updates), result.ModifiedCount)
 		}
 	}
 	writing := time.Since(began)
@@ -71,6 +78,7 @@ func (t *trial) diverge(ctx context.Context, branch string) (time.Duration, erro
 
 func (t *trial) checkDivergedRecords(ctx context.Context, branches []string) error {
 	changed := t.config.changed(t.Cell)
+	t.Storage.CapturedRecords, t.Storage.LogBytes, t.Storage.ChangedBytes = 0, 0, 0
 	for _, branch := range branches {
 		captured, err := t.checkRecords(ctx, branch, 0, changed, t.config.DivergenceRounds)
 		if err != nil {
@@ -104,17 +112,17 @@ func (t *trial) checkRecords(ctx context.Context, branch string, first, end, eac
 	for i, count := range counts {
 		if count != each {
 			what := fmt.Sprintf("log records of %s (the sandbox has %d of %d in all)", workload.ID(first+i), total.records, want)
-			return total, missed(what, each, count)
+			return total, suite.Wrong(what, each, count)
 		}
 	}
 	if total.records != want {
-		return total, missed("log records of a sandbox", want, total.records)
+		return total, suite.Wrong("log records of a sandbox", want, total.records)
 	}
 	return total, nil
 }
 
 func (t *trial) observeDiverged(ctx context.Context, branches []string) error {
-	sizes, err := t.run.Mongo.Sizes(ctx, append([]string{t.metadata}, sandboxDatabases(branches)...)...)
+	sizes, err := t.sizes(ctx, append([]string{t.metadata}, sandboxDatabases(branches)...)...)
 	if err == nil {
 		t.Storage.AfterSnapshots, t.Storage.Diverged = sizes[0], sizes[1:]
 	}
@@ -124,12 +132,9 @@ func (t *trial) observeDiverged(ctx context.Context, branches []string) error {
 // checkDivergedValues reads through the new snapshots, which were built from
 // the log, so it checks both. Done before them, it would warm them up.
 func (t *trial) checkDivergedValues(ctx context.Context, branches []string) error {
-	want := workload.Digest(t.Documents, t.config.changed(t.Cell), int32(t.config.DivergenceRounds))
+	want := t.changed(0, t.config.changed(t.Cell), int32(t.config.DivergenceRounds))
 	for _, branch := range branches {
-		if _, _, err := t.engine.Read(ctx, branch, workload.Collection, head, true); err != nil {
-			return err
-		}
-		if err := t.checkKept(ctx, "a diverged branch", want); err != nil {
+		if err := t.checkBranch(ctx, "a diverged branch", branch, want); err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ func (r *Result) Document() page.Document {
 	return page.Document{
 		Title: title,
 		Lead:  slices.Concat([]page.Block{SubjectNotice(r.Provenance.Engine), r.verdict()}, r.warnings(), r.glance()),
-		Body:  slices.Concat(r.forkAgainstSandbox(), r.scaling(), r.cells(), r.noise(), r.workload(), Definitions(), r.cautions()),
+		Body:  slices.Concat(r.forkAgainstSandbox(), r.scaling(), r.growth(), r.cells(), r.noise(), r.workload(), Definitions(r.Metrics), r.cautions()),
 	}
 }
 
@@ -48,11 +48,14 @@ func (r *Result) verdict() page.Notice {
 }
 
 func (r *Result) warnings() (blocks []page.Block) {
-	var disturbed int
+	var disturbed, trending int
 	var unlike []string
 	for _, s := range r.Scenarios {
 		if s.disturbance() != "" {
 			disturbed++
+		}
+		if len(s.trends(r.Metrics)) > 0 {
+			trending++
 		}
 		if s.Environment != nil {
 			unlike = append(unlike, r.Environment.Differences(*s.Environment)...)
@@ -73,6 +76,12 @@ func (r *Result) warnings() (blocks []page.Block) {
 		blocks = append(blocks, page.Notice{
 			Tone: page.Warning, Title: fmt.Sprintf("Disturbed: %d of %s.", disturbed, page.Plural(len(r.Scenarios), "cell")),
 			Text: "The host was busy with other work, so times may be too long. See Noise.",
+		})
+	}
+	if trending > 0 {
+		blocks = append(blocks, page.Notice{
+			Tone: page.Warning, Title: fmt.Sprintf("Samples trend in %d of %s.", trending, page.Plural(len(r.Scenarios), "cell")),
+			Text: "They rise or fall in the order taken, so a median depends on how many were taken. Each cell says where.",
 		})
 	}
 	if slices.Sort(unlike); len(unlike) > 0 {
@@ -125,10 +134,10 @@ func (r *Result) workload() []page.Block {
 }
 
 // Definitions is the section that says what each metric times.
-func Definitions() []page.Block {
+func Definitions(metrics []bundle.Metric) []page.Block {
 	table := page.Table{Header: []string{"Operation", "What is timed"}}
-	for _, metric := range Metrics {
-		table.Rows = append(table.Rows, []string{metric.Name, metric.Meaning})
+	for _, metric := range metrics {
+		table.Rows = append(table.Rows, []string{metric.Name, metric.Definition})
 	}
 	return []page.Block{
 		page.Heading("What is timed"),

@@ -14,15 +14,16 @@ import (
 func invented(config Config) *Result {
 	random := rand.New(rand.NewPCG(5, 6))
 	r := &Result{Config: config}
+	r.Metrics = config.Metrics()
 	r.BundleFormat, r.Provenance.Engine = bundle.Format, &bundle.Engine{Name: bundle.Baseline}
 	for _, cell := range config.Cells() {
 		s := Scenario{Cell: cell, Noise: &host.Noise{CapacitySeconds: 100, Mongod: &host.Use{}}, Environment: &bundle.Environment{}}
-		for _, metric := range Metrics {
-			for i := range metric.Samples(config, cell) {
-				s.Samples = append(s.Samples, Sample{metric.Name, i, 1 + random.ExpFloat64()})
+		for _, metric := range r.Metrics {
+			for i := range config.Samples(metric, cell) {
+				s.Samples = append(s.Samples, Sample{Operation: metric.Name, Iteration: i, MS: 1 + random.ExpFloat64()})
 			}
 		}
-		s.Summaries = s.summarize()
+		s.Summaries = s.summaries(r.Metrics)
 		r.Scenarios = append(r.Scenarios, s)
 	}
 	return r

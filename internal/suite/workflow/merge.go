@@ -51,7 +51,7 @@ func (r *Result) add(shard *Result) {
 		r.FinishedAt = shard.FinishedAt
 	}
 	for _, scenario := range shard.Scenarios {
-		scenario.Summaries = scenario.summarize()
+		scenario.Summaries = scenario.summaries(r.Metrics)
 		r.Scenarios = append(r.Scenarios, scenario)
 	}
 }

@@ -22,7 +22,9 @@ type Result struct {
 func (r *Result) Outline() suite.Outline {
 	outline := suite.Outline{Subject: r.Provenance.Engine.Label(), Scope: r.scope()}
 	for _, scenario := range r.Scenarios {
-		outline.Figures = append(outline.Figures, scenario.Figures()...)
+		outline.Figures = append(outline.Figures, scenario.Figures(r.Metrics)...)
+		outline.Work = append(outline.Work, scenario.Work...)
+		outline.Disturbed = outline.Disturbed || scenario.disturbance() != ""
 	}
 	if cells := len(r.Config.Cells()); len(r.Scenarios) < cells {
 		outline.Unchecked = []string{fmt.Sprintf("%d of the %d cells that its configuration names: raw.json does not hold them", cells-len(r.Scenarios), cells)}
@@ -62,7 +64,7 @@ func (r *Result) Check() []string {
 			continue
 		}
 		due = slices.Concat(due[:i], due[i+1:])
-		problems = append(problems, scenario.Check(r.Config, r.Foreign())...)
+		problems = append(problems, scenario.Check(r.Config, r.Metrics, r.Foreign())...)
 		// Only a resume or a merge can bring in another host.
 		if at := scenario.Environment; at != nil && len(r.Resumes)+len(r.Shards) == 0 && *at != r.Environment {
 			problems = append(problems, fmt.Sprintf("cell %s has another environment than the run", scenario.Cell))

@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"reflect"
+	"slices"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/workload"
 )
 
@@ -25,14 +27,22 @@ func sandboxBatch(cell Cell) int {
 	return max(1, turns) * cell.Workers
 }
 
+// sandboxMetrics are sampled together, one after another in each sandbox.
+func sandboxMetrics() []string {
+	return []string{SandboxReady, FirstQuery, WriteAck, AckToObserved, WriteToObserved}
+}
+
 func (t *trial) sandboxes(ctx context.Context) error {
 	total, batch := t.config.WorkflowSamples, sandboxBatch(t.Cell)
 	for first := 0; first < total; first += batch {
-		t.run.Progress.Statusf("%s: sandbox %d of %d", t.Cell, first+1, total)
+		t.status(fmt.Sprintf("sandbox %d of %d", first+1, total))
 		branches := make([]string, min(batch, total-first))
-		err := t.share(ctx, first, first+len(branches), func(ctx context.Context, i int) (err error) {
-			branches[i-first], err = t.useSandbox(ctx, i)
-			return err
+		err := t.time(ctx, calls{
+			metrics: sandboxMetrics(), first: first, end: first + len(branches),
+			do: func(ctx context.Context, i int, _ bool) (err error) {
+				branches[i-first], err = t.useSandbox(ctx, i)
+				return err
+			},
 		})
 		if err != nil {
 			return err
@@ -47,46 +57,62 @@ func (t *trial) sandboxes(ctx context.Context) error {
 // useSandbox takes one sample of five metrics: it makes a sandbox, reads a
 // document, changes it, and waits for the change to reach the log.
 func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error) {
-	if branch, t.times[SandboxReady][i], err = t.engine.Sandbox(ctx, t.parent, fmt.Sprint("sandbox-", i)); err != nil {
-		return "", err
+	err = t.sample(ctx, SandboxReady, i, func() (took time.Duration, err error) {
+		branch, took, err = t.engine.Sandbox(ctx, t.parent, t.branchName("sandbox", i))
+		return took, err
+	})
+	// A lone worker disturbs nobody, so it checks the copy before its next call to the engine.
+	alone, document := t.Workers == 1, i%t.Documents
+	if err == nil && alone {
+		err = t.checkCopied(ctx, branch)
 	}
-	document := i % t.Documents
-	byID := bson.M{"_id": workload.ID(document)}
-
-	began := time.Now()
-	client, err := t.run.Mongo.NewClient()
+	if err == nil {
+		err = t.readAndWrite(ctx, i, branch, document)
+	}
+	if err == nil && alone {
+		err = t.checkCopy(ctx, branch, t.changed(document, document+1, 1))
+	}
 	if err != nil {
 		return "", err
 	}
-	defer mongodb.Disconnect(client)
-	items := sandboxItems(client, branch)
-	var found bson.M
-	err = items.FindOne(ctx, byID).Decode(&found)
-	t.times[FirstQuery][i] = time.Since(began)
-	if want := workload.Fields(document, 0); errors.Is(err, mongo.ErrNoDocuments) || err == nil && !maps.Equal(found, want) {
-		return "", missed("the first query of a sandbox", want, found)
-	} else if err != nil {
-		return "", err
-	}
-
-	began = time.Now()
-	if _, err := items.UpdateOne(ctx, byID, increment); err != nil {
-		return "", err
-	}
-	acknowledged := time.Now()
-	if err := t.awaitRecord(ctx, branch, workload.ID(document)); err != nil {
-		return "", err
-	}
-	observed := time.Now()
-	t.times[WriteAck][i] = acknowledged.Sub(began)
-	t.times[AckToObserved][i] = observed.Sub(acknowledged)
-	t.times[WriteToObserved][i] = observed.Sub(began)
-
 	// A capture left running would read every later checkout's oplog entries.
 	if _, err := t.engine.Barrier(ctx, branch); err != nil {
 		return "", err
 	}
 	return branch, t.engine.StopCapture(ctx, branch)
+}
+
+// readAndWrite uses a new sandbox as an application would, through a new client.
+func (t *trial) readAndWrite(ctx context.Context, i int, branch string, document int) error {
+	byID := bson.M{"_id": workload.ID(document)}
+	began := time.Now()
+	client, err := t.run.Mongo.NewClient()
+	if err != nil {
+		return err
+	}
+	defer mongodb.Disconnect(client)
+	items := sandboxItems(client, branch)
+	var found bson.M
+	err = items.FindOne(ctx, byID).Decode(&found)
+	t.note(FirstQuery, i, time.Since(began))
+	if want := workload.Fields(document, 0); errors.Is(err, mongo.ErrNoDocuments) || err == nil && !reflect.DeepEqual(found, bson.M(want)) {
+		return suite.Wrong("the first query of a sandbox", want, found)
+	} else if err != nil {
+		return err
+	}
+	return t.counted(ctx, AckToObserved, func() error {
+		began := time.Now()
+		if _, err := items.UpdateOne(ctx, byID, increment); err != nil {
+			return err
+		}
+		acknowledged := time.Now()
+		err := t.awaitRecord(ctx, branch, workload.ID(document))
+		observed := time.Now()
+		t.note(WriteAck, i, acknowledged.Sub(began))
+		t.note(AckToObserved, i, observed.Sub(acknowledged))
+		t.note(WriteToObserved, i, observed.Sub(began))
+		return err
+	})
 }
 
 var increment = bson.M{"$inc": bson.M{"qty": int32(1)}}
@@ -106,17 +132,19 @@ func (t *trial) awaitRecord(ctx context.Context, branch, id string) error {
 			return t.engine.Crashed("capture")
 		}
 	}
-	return missed("log records of "+id+" within "+t.patience().String(), 1, 0)
+	return suite.Wrong("log records of "+id+" within "+t.patience().String(), 1, 0)
 }
 
 // settleSandboxes checks, observes and discards a batch, while no timer runs.
 func (t *trial) settleSandboxes(ctx context.Context, first int, branches []string) error {
+	spot := t.spotChecks(0, t.config.WorkflowSamples)
 	for offset, branch := range branches {
-		if err := t.checkSandbox(ctx, branch, (first+offset)%t.Documents); err != nil {
+		i := first + offset
+		if err := t.checkSandbox(ctx, branch, i%t.Documents, t.Workers > 1 && slices.Contains(spot, i)); err != nil {
 			return err
 		}
 	}
-	sizes, err := t.run.Mongo.Sizes(ctx, sandboxDatabases(branches)...)
+	sizes, err := t.sizes(ctx, sandboxDatabases(branches)...)
 	if err != nil {
 		return err
 	}
@@ -129,21 +157,25 @@ func (t *trial) settleSandboxes(ctx context.Context, first int, branches []strin
 	return nil
 }
 
-func (t *trial) checkSandbox(ctx context.Context, branch string, document int) error {
-	if copied, err := sandboxItems(t.run.Mongo.Client, branch).EstimatedDocumentCount(ctx); err != nil {
-		return err
-	} else if copied != int64(t.Documents) {
-		return missed("documents in a sandbox", t.Documents, copied)
+// checkSandbox checks a sandbox after its one write; with whole, every document of it.
+func (t *trial) checkSandbox(ctx context.Context, branch string, document int, whole bool) error {
+	err := t.checkCopied(ctx, branch)
+	if err == nil && whole {
+		err = t.checkCopy(ctx, branch, t.changed(document, document+1, 1))
 	}
-	if _, err := t.checkRecords(ctx, branch, document, document+1, 1); err != nil {
+	if err == nil {
+		_, err = t.checkRecords(ctx, branch, document, document+1, 1)
+	}
+	if err != nil {
 		return err
 	}
-	var want protocol.Digest
-	id := workload.ID(document)
-	want.Add(id, workload.Fields(document, 1))
-	got, err := t.engine.ReadDocument(ctx, branch, workload.Collection, id)
-	if err == nil && got != want {
-		return missed("materialized "+id+" after its write", "qty 1, with digest "+want.String(), got)
+	return t.checkDocument(ctx, "materialized "+workload.ID(document)+" after its write", branch, workload.Raw(document, 1))
+}
+
+func (t *trial) checkCopied(ctx context.Context, branch string) error {
+	copied, err := sandboxItems(t.run.Mongo.Client, branch).EstimatedDocumentCount(ctx)
+	if err == nil && copied != int64(t.Documents) {
+		return suite.Wrong("documents in a sandbox", t.Documents, copied)
 	}
 	return err
 }

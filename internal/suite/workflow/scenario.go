@@ -1,6 +1,9 @@
 package workflow
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/stats"
@@ -17,15 +20,24 @@ type Scenario struct {
 	// Noise and Environment are absent from Argon's own bundles.
 	Noise       *host.Noise         `json:"noise,omitempty"`
 	Environment *bundle.Environment `json:"environment,omitempty"`
-	Samples     []Sample            `json:"samples"`
+	// Work is counted apart from the samples. A comparison keeps it once for each cell instead.
+	Work []bundle.Work `json:"work,omitempty"`
+	// CPU is the engine's CPU time in all of a metric's calls and between them, in a comparison.
+	CPU     map[string]float64 `json:"cpu_ms,omitempty"`
+	Samples []Sample           `json:"samples"`
 }
 
-// A Sample is one timed operation. Iterations count in the order of starting.
+// A Sample is one figure of one operation. Iterations count in the order of starting.
 type Sample struct {
-	Operation string  `json:"operation"`
-	Iteration int     `json:"iteration"`
-	MS        float64 `json:"ms"`
+	Operation string `json:"operation"`
+	Iteration int    `json:"iteration"`
+	// A time is under "ms", as in Argon's format, and a figure in any other unit under "value".
+	MS    float64 `json:"ms,omitempty"`
+	Other float64 `json:"value,omitempty"`
 }
+
+// Value returns the figure, in its metric's unit.
+func (s Sample) Value() float64 { return cmp.Or(s.MS, s.Other) }
 
 // Storage holds a cell's observations of size.
 type Storage struct {
@@ -50,24 +62,61 @@ func (s Storage) LogRatio() float64 { return float64(s.LogBytes) / float64(s.Cha
 func (s Scenario) Values() map[string][]float64 {
 	values := map[string][]float64{}
 	for _, sample := range s.Samples {
-		values[sample.Operation] = append(values[sample.Operation], sample.MS)
+		values[sample.Operation] = append(values[sample.Operation], sample.Value())
 	}
 	return values
 }
 
-func (s Scenario) summarize() map[string]stats.Summary {
-	summaries := map[string]stats.Summary{}
-	for name, values := range s.Values() {
-		summaries[name] = stats.Summarize(values)
+// record appends samples of a metric.
+func (s *Scenario) record(metric bundle.Metric, values []float64) {
+	earlier := len(s.Values()[metric.Name])
+	for i, value := range values {
+		sample := Sample{Operation: metric.Name, Iteration: earlier + i, Other: value}
+		if metric.Unit == bundle.Milliseconds {
+			sample.MS, sample.Other = value, 0
+		}
+		s.Samples = append(s.Samples, sample)
+	}
+}
+
+func (s *Scenario) charge(metric string, cpuMS float64) {
+	if s.CPU == nil {
+		s.CPU = map[string]float64{}
+	}
+	s.CPU[metric] += cpuMS
+}
+
+// add takes the samples of a further trial of the same cell.
+func (s *Scenario) add(further Scenario, metrics []bundle.Metric) {
+	values := further.Values()
+	for _, metric := range metrics {
+		if len(values[metric.Name]) > 0 {
+			s.record(metric, values[metric.Name])
+			s.charge(metric.Name, further.CPU[metric.Name])
+		}
+	}
+}
+
+// summaries summarizes each of the metrics that has samples.
+func (s Scenario) summaries(metrics []bundle.Metric) map[string]stats.Summary {
+	summaries, values := map[string]stats.Summary{}, s.Values()
+	for _, metric := range metrics {
+		if len(values[metric.Name]) > 0 {
+			summaries[metric.Name] = stats.Summarize(values[metric.Name]).In(metric.Unit)
+		}
 	}
 	return summaries
 }
 
+// Sampled returns those of the metrics that the scenario has a summary of.
+func (s Scenario) Sampled(metrics []bundle.Metric) []bundle.Metric {
+	return slices.DeleteFunc(slices.Clone(metrics), func(m bundle.Metric) bool { return s.Summaries[m.Name].N == 0 })
+}
+
 // Figures returns the cell's medians as one trial of each metric.
-func (s Scenario) Figures() []bundle.Figure {
-	figures := make([]bundle.Figure, len(Metrics))
-	for i, metric := range Metrics {
-		figures[i] = bundle.Figure{Case: s.Case(), Metric: metric.Name, Value: s.Summaries[metric.Name].P50, Unit: "ms"}
+func (s Scenario) Figures(metrics []bundle.Metric) (figures []bundle.Figure) {
+	for _, metric := range s.Sampled(metrics) {
+		figures = append(figures, bundle.Figure{Case: s.Case(), Metric: metric.Name, Value: s.Summaries[metric.Name].P50, Unit: metric.Unit})
 	}
 	return figures
 }

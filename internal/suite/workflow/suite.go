@@ -12,8 +12,10 @@ import (
 	"github.com/argonbench/argonbench/internal/suite"
 )
 
+const name = "workflow"
+
 // Kind is the suite's entry in the wiring.
-var Kind = suite.Kind{Name: "workflow", Open: open, NewResult: func() suite.Result { return new(Result) }}
+var Kind = suite.Kind{Name: name, Open: open, NewResult: func() suite.Result { return new(Result) }}
 
 func open(run *suite.Run) (suite.Suite, error) {
 	var config Config
@@ -85,10 +87,17 @@ func (m matrix) measure(ctx context.Context, cell Cell) (Scenario, error) {
 			}
 		}
 	}
-	return Measure(ctx, m.run, bundle.Subject, m.config, cell)
+	script := Script{Config: m.config, Cell: cell}
+	scenario, err := Measure(ctx, m.run, bundle.Subject, script)
+	if err != nil {
+		return Scenario{}, err
+	}
+	scenario.Work, err = Count(ctx, m.run, bundle.Subject, script)
+	return scenario, err
 }
 
 func (m matrix) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
 	scenarios, err := suite.Decode[Scenario](cells)
+	header.Metrics, header.Method = m.config.Metrics(), bundle.NearestRank
 	return &Result{Header: header, Config: m.config, Scenarios: scenarios}, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats"
@@ -28,29 +29,54 @@ func (r *Result) cell(s Scenario) (blocks []page.Block) {
 	}
 	storage, log := s.storageTable(), s.logTable()
 	storage.Figures, log.Figures = !r.Foreign(), !r.Foreign()
-	return append(blocks, s.timingTable(),
+	for _, trend := range s.trends(r.Metrics) {
+		blocks = append(blocks, page.Notice{Tone: page.Warning, Title: "Trend:", Text: trend + "."})
+	}
+	blocks = append(blocks, s.timingTables(r.Metrics)...)
+	blocks = append(blocks,
 		page.Paragraph(fmt.Sprintf("† Too few samples to bound this percentile. The import ended at LSN %s, and had already made %s.",
 			page.Count(s.ImportHeadLSN), page.Plural(s.SnapshotsAfterImport, "snapshot"))),
-		s.sampleCharts(), storage, s.storageCharts(), log)
+		s.sampleCharts(r.Metrics), storage, s.storageCharts(), log)
+	return append(blocks, workSection(s.Work)...)
 }
 
-// timingTable has the header and the digits of Argon's published reports.
-func (s Scenario) timingTable() page.Table {
-	table := page.Table{Figures: true, Header: []string{"Operation", "n", "p50 ms", "p95 ms", "p99 ms", "max ms"}}
-	for _, metric := range Metrics {
+// timingTables has a table for each unit. That of the times has the header and the
+// digits of Argon's published reports.
+func (s Scenario) timingTables(metrics []bundle.Metric) (blocks []page.Block) {
+	var units []string
+	rows := map[string][][]string{}
+	for _, metric := range metrics {
 		summary := s.Summaries[metric.Name]
-		percentile := func(ms float64, percent int) string {
+		percentile := func(value float64, percent int) string {
 			if stats.Bounds(summary.N, percent) {
-				return fmt.Sprintf("%.3f", ms)
+				return fmt.Sprintf("%.3f", value)
 			}
-			return fmt.Sprintf("%.3f%s", ms, page.Unbounded)
+			return fmt.Sprintf("%.3f%s", value, page.Unbounded)
 		}
-		table.Rows = append(table.Rows, []string{
+		if rows[metric.Unit] == nil {
+			units = append(units, metric.Unit)
+		}
+		rows[metric.Unit] = append(rows[metric.Unit], []string{
 			metric.Name, strconv.Itoa(summary.N),
 			percentile(summary.P50, 50), percentile(summary.P95, 95), percentile(summary.P99, 99), fmt.Sprintf("%.3f", summary.Max),
 		})
 	}
-	return table
+	for _, unit := range units {
+		header := []string{"Operation", "n", "p50 " + unit, "p95 " + unit, "p99 " + unit, "max " + unit}
+		blocks = append(blocks, page.Table{Figures: true, Header: header, Rows: rows[unit]})
+	}
+	return blocks
+}
+
+// trends words each metric whose samples rise or fall with their order.
+func (s Scenario) trends(metrics []bundle.Metric) (lines []string) {
+	values := s.Values()
+	for _, metric := range metrics {
+		if ratio, trends := stats.Trend(values[metric.Name]); trends {
+			lines = append(lines, fmt.Sprintf("the last third of the samples of %s is %.2f times the first", metric.Name, ratio))
+		}
+	}
+	return lines
 }
 
 // An Observation is a named size.

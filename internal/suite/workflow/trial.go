@@ -1,164 +1,205 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"sync/atomic"
+	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/engine"
-	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/sys/host"
 )
 
-// A trial is one cell being measured.
+// A Script says what a trial measures. The cell's source must have been seeded.
+type Script struct {
+	Config Config
+	Cell   Cell
+	// Only, unless it is nil, leaves out the phases that none of these metrics needs.
+	Only []string
+	// Quick skips the checkpoints that bring allocated sizes up to date.
+	Quick bool
+	// Status, if it is set, stands for the cell in the line of progress.
+	Status string
+}
+
+func (s Script) wants(p phase) bool {
+	return s.Only == nil || slices.ContainsFunc(p.metrics, func(m bundle.Metric) bool { return slices.Contains(s.Only, m.Name) })
+}
+
+// Metrics lists what the script samples: those that it wants, and the others of their phases.
+func (s Script) Metrics() (metrics []bundle.Metric) {
+	for _, phase := range s.Config.phases() {
+		if s.wants(phase) {
+			metrics = append(metrics, phase.metrics...)
+		}
+	}
+	return metrics
+}
+
+// Measure plays a script on one side's engine, with nothing else running.
+func Measure(ctx context.Context, run *suite.Run, side bundle.Side, script Script) (Scenario, error) {
+	return (&player{run: run, side: side}).play(ctx, script)
+}
+
+// A player plays scripts on one side's engine. Phases are written once, and the player's
+// optional parts decide whether their calls are also paired, counted or profiled.
+type player struct {
+	run  *suite.Run
+	side bundle.Side
+	// engine is the process of the trial under way.
+	engine *engine.Process
+
+	partner  *partner
+	counter  *counter
+	profiler *profiler
+}
+
+// A trial is one engine process, on a metadata database of its own, going through a script.
 type trial struct {
+	*player
 	Scenario
+	script   Script
 	config   Config
-	run      *suite.Run
-	engine   *engine.Process
 	metadata string
 	log      engine.Log
 	// main is the imported branch, and parent the one that the workload forks and reads.
 	main, parent string
-	times        map[string][]time.Duration // by metric and iteration
+	// whole is what both of them hold.
+	whole content
+
+	// repeat counts the runs of the current phase, and values holds this run's samples.
+	repeat int
+	values map[string][]float64
+	// later holds the checks that wait for the last phase, so that they warm nothing up.
+	later []func(context.Context) error
 }
 
-// Measure measures one cell, in a new process of the side's engine and on a
-// new metadata database. The cell's source must have been seeded.
-func Measure(ctx context.Context, run *suite.Run, side bundle.Side, config Config, cell Cell) (Scenario, error) {
+// play runs a trial. A founding phase can run only once in it, so its repeats take further trials.
+func (p *player) play(ctx context.Context, script Script) (Scenario, error) {
+	scenario, err := p.playOnce(ctx, script)
+	spare, metrics := script, script.Config.Metrics()
+	spare.Only = []string{}
+	for _, phase := range script.Config.phases() {
+		if phase.founding && script.wants(phase) {
+			spare.Only = append(spare.Only, phase.metrics[0].Name)
+		}
+	}
+	for repeat := 1; err == nil && len(spare.Only) > 0 && repeat < script.Config.Repeats; repeat++ {
+		var again Scenario
+		again, err = p.playOnce(ctx, spare)
+		scenario.add(again, metrics)
+	}
+	scenario.Summaries = scenario.summaries(metrics)
+	return scenario, err
+}
+
+func (p *player) playOnce(ctx context.Context, script Script) (Scenario, error) {
+	run := p.run
 	metadata, err := run.NewMetadata()
 	if err != nil {
 		return Scenario{}, err
 	}
-	output, err := run.Log(string(side))
+	output, err := run.Log(string(p.side))
 	if err != nil {
 		return Scenario{}, err
 	}
-	process, err := engine.Start(ctx, engine.Options{
-		Binary: run.Adapter(side), URI: run.Mongo.URI, Metadata: metadata.Name, Log: output, Patience: cell.patience(),
+	p.engine, err = engine.Start(ctx, engine.Options{
+		Binary: run.Adapter(p.side), URI: run.Mongo.URI, AppName: p.appName(), Metadata: metadata.Name,
+		Log: output, Patience: script.Cell.patience(),
 	})
 	if err != nil {
 		return Scenario{}, err
 	}
 	t := &trial{
-		Scenario: Scenario{Cell: cell, Environment: &run.Environment, Storage: Storage{Checkpointed: run.Mongo.Private()}},
-		config:   config, run: run, engine: process, metadata: metadata.Name,
-		log:   engine.OpenLog(run.Mongo.Client, metadata.Name),
-		times: map[string][]time.Duration{},
+		player: p, script: script, config: script.Config,
+		Scenario: Scenario{Cell: script.Cell, Environment: &run.Environment},
+		metadata: metadata.Name, log: engine.OpenLog(run.Mongo.Client, metadata.Name),
 	}
-	stopWatching := host.Watch(ctx, process.PID(), run.Mongo.PIDs(ctx))
+	t.Storage.Checkpointed = run.Mongo.Private() && !script.Quick
+	stopWatching := host.Watch(ctx, p.engine.PID(), run.Mongo.PIDs(ctx))
 	err = t.runPhases(ctx)
 	t.Noise = new(stopWatching())
-	process.Kill()
+	p.engine.Kill()
 	if err != nil {
 		return Scenario{}, err
 	}
 	return t.Scenario, run.Drop(ctx, metadata)
 }
 
+// appName is how mongod's log tells this side's commands from all others.
+func (p *player) appName() string { return "argonbench-" + string(p.side) }
+
 func (t *trial) runPhases(ctx context.Context) error {
-	for _, metric := range Metrics {
-		t.times[metric.Name] = make([]time.Duration, metric.Samples(t.config, t.Cell))
-	}
-	for _, phase := range []struct {
-		name string
-		run  func(context.Context) error
-	}{
-		{"import", t.importSource},
-		{"forks", t.forks},
-		{"head reads", t.headReads},
-		{"historical reads", t.historicalReads},
-		{"sandboxes", t.sandboxes},
-		{"divergence", t.divergence},
-	} {
-		t.run.Progress.Statusf("%s: %s", t.Cell, phase.name)
-		if err := phase.run(ctx); err != nil {
+	for _, phase := range t.config.phases() {
+		if !phase.founding && !t.script.wants(phase) {
+			continue
+		}
+		t.status(phase.name)
+		if err := t.runPhase(ctx, phase); err != nil {
 			return fmt.Errorf("%s: %w", phase.name, err)
 		}
 	}
-	for _, metric := range Metrics {
-		for i, took := range t.times[metric.Name] {
-			t.Samples = append(t.Samples, Sample{metric.Name, i, stats.Milliseconds(took)})
-		}
-	}
-	t.Summaries = t.summarize()
-	return nil
-}
-
-// share runs iterations first to end-1 as a closed loop: each worker takes the
-// next one when its last has ended.
-func (t *trial) share(ctx context.Context, first, end int, do func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	var next atomic.Int64
-	take := func() int { return first + int(next.Add(1)) - 1 }
-	for range t.Workers {
-		group.Go(func() error {
-			for i := take(); i < end; i = take() {
-				if err := do(ctx, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-func (t *trial) importSource(ctx context.Context) (err error) {
-	if t.main, t.times[Import][0], err = t.engine.Import(ctx, t.run.Source(t.Documents).Name); err != nil {
-		return err
-	}
-	if t.ImportHeadLSN, t.SnapshotsAfterImport, err = t.engine.Describe(ctx, t.main); err != nil {
-		return err
-	}
-	if t.ImportHeadLSN < int64(t.Documents) {
-		return missed("the head LSN after import", fmt.Sprint("at least ", t.Documents), t.ImportHeadLSN)
-	}
-	t.parent = t.main
-	for level := range t.Depth {
-		if t.parent, _, err = t.engine.Fork(ctx, t.parent, fmt.Sprint("ancestor-", level)); err != nil {
+	for _, check := range t.later {
+		if err := check(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *trial) forks(ctx context.Context) error {
-	if err := t.observe(ctx, &t.Storage.BeforeForks); err != nil {
-		return err
+func (t *trial) runPhase(ctx context.Context, phase phase) error {
+	runs := t.config.runs(phase.metrics[0])
+	if phase.founding {
+		runs = 1
 	}
-	branches := make([]string, t.config.MetadataSamples)
-	err := t.share(ctx, 0, len(branches), func(ctx context.Context, i int) (err error) {
-		branches[i], t.times[Fork][i], err = t.engine.Fork(ctx, t.parent, fmt.Sprint("fork-", i))
+	var storage Storage
+	for t.repeat = range runs {
+		t.values = map[string][]float64{}
+		for _, metric := range phase.metrics {
+			t.values[metric.Name] = make([]float64, t.config.batchSize(metric, t.Cell))
+		}
+		if err := phase.run(t, ctx); err != nil {
+			return err
+		}
+		if t.repeat == 0 {
+			storage = t.Storage
+		}
+		if t.script.wants(phase) {
+			for _, metric := range phase.metrics {
+				t.record(metric, t.values[metric.Name])
+			}
+		}
+	}
+	t.Storage = storage // later runs find what the earlier ones left
+	return nil
+}
+
+func (t *trial) status(doing string) {
+	t.run.Progress.Statusf("%s: %s", cmp.Or(t.script.Status, t.Cell.String()), doing)
+}
+
+// branchName returns a name that no other run of the phase uses.
+func (t *trial) branchName(prefix string, i int) string {
+	if t.repeat == 0 {
+		return fmt.Sprintf("%s-%d", prefix, i)
+	}
+	return fmt.Sprintf("%s-%d-%d", prefix, i, t.repeat)
+}
+
+// note keeps a time as sample i of a metric.
+func (t *trial) note(metric string, i int, took time.Duration) {
+	t.values[metric][i] = stats.Milliseconds(took)
+}
+
+// sample makes one call to the engine, and keeps its time as sample i of a metric.
+func (t *trial) sample(ctx context.Context, metric string, i int, call func() (time.Duration, error)) error {
+	return t.counted(ctx, metric, func() error {
+		took, err := call()
+		t.note(metric, i, took)
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	if stored, err := t.log.CountBranches(ctx, branches); err != nil {
-		return err
-	} else if stored != len(branches) {
-		return missed("distinct stored forks", len(branches), stored)
-	}
-	return t.observe(ctx, &t.Storage.AfterForks)
-}
-
-// observe records the metadata database's size.
-func (t *trial) observe(ctx context.Context, size *mongodb.Size) error {
-	sizes, err := t.run.Mongo.Sizes(ctx, t.metadata)
-	if err == nil {
-		*size = sizes[0]
-	}
-	return err
-}
-
-// missed is the error of a gate.
-func missed(what string, expected, found any) error {
-	return fmt.Errorf("gate missed: %s: expected %v, found %v", what, expected, found)
 }

@@ -1,0 +1,138 @@
+package mongodb
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+)
+
+// commandMessage marks the lines in which mongod logs a command, values and all.
+const commandMessage = `"msg":"Slow query"`
+
+// A commandLog stands between mongod and its log. It takes out the lines that
+// hold commands, since their values may be a user's, and can collect them.
+type commandLog struct {
+	rest io.Writer
+
+	mu      sync.Mutex
+	partial []byte
+	// While marker is set, lines are collected until one holds it; then reached is closed.
+	marker  []byte
+	lines   [][]byte
+	reached chan struct{}
+}
+
+func (l *commandLog) Write(data []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	text := append(l.partial, data...) //nolint:gocritic // partial is set from text below
+	whole := bytes.LastIndexByte(text, '\n') + 1
+	l.partial = slices.Clone(text[whole:])
+	for line := range bytes.Lines(text[:whole]) {
+		switch {
+		case !bytes.Contains(line, []byte(commandMessage)):
+			if _, err := l.rest.Write(line); err != nil {
+				return 0, err
+			}
+		case l.marker == nil:
+		case bytes.Contains(line, l.marker):
+			l.marker = nil
+			close(l.reached)
+		default:
+			l.lines = append(l.lines, line)
+		}
+	}
+	return len(data), nil
+}
+
+// CountCommands runs do, and returns the commands that clients named appName sent meanwhile.
+// It has mongod log every command, which is a setting of the whole server, so the
+// deployment must be private.
+func (d *Deployment) CountCommands(ctx context.Context, appName string, do func() error) ([]bundle.Command, error) {
+	before, err := d.setSlowMS(ctx, -1)
+	if err != nil {
+		return nil, err
+	}
+	// The first look at the log passes over whatever was still on its way there.
+	_, err = d.logged(ctx, func() error { return nil })
+	var lines [][]byte
+	if err == nil {
+		lines, err = d.logged(ctx, do)
+	}
+	if _, resetErr := d.setSlowMS(ctx, before); err != nil || resetErr != nil {
+		return nil, cmp.Or(err, resetErr)
+	}
+	return tally(lines, appName)
+}
+
+func (d *Deployment) setSlowMS(ctx context.Context, ms int) (before int, err error) {
+	var was struct{ SlowMS int }
+	command := bson.D{{Key: "profile", Value: 0}, {Key: "slowms", Value: ms}}
+	if err := d.Client.Database("admin").RunCommand(ctx, command).Decode(&was); err != nil {
+		return 0, fmt.Errorf("set which commands mongod logs: %w", err)
+	}
+	return was.SlowMS, nil
+}
+
+// logged returns the lines of the commands that ended while do ran. It knows
+// that it has them all when a command of its own appears after them.
+func (d *Deployment) logged(ctx context.Context, do func() error) ([][]byte, error) {
+	log, marker, reached := d.private.servers[0].commands, rand.Text(), make(chan struct{})
+	log.mu.Lock()
+	log.marker, log.lines, log.reached = []byte(marker), nil, reached
+	log.mu.Unlock()
+	if err := do(); err != nil {
+		return nil, err
+	}
+	command := bson.D{{Key: "ping", Value: 1}, {Key: "comment", Value: marker}}
+	if err := d.Client.Database("admin").RunCommand(ctx, command).Err(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, connectDeadline, errors.New("mongod does not log its commands to standard output"))
+	defer cancel()
+	select {
+	case <-reached:
+		return log.lines, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// tally sums one client's commands by shape and plan, in a fixed order.
+func tally(lines [][]byte, appName string) ([]bundle.Command, error) {
+	var commands []bundle.Command
+	for _, line := range lines {
+		if !bytes.Contains(line, []byte(`"appName":"`+appName+`"`)) {
+			continue
+		}
+		c, counts, err := parseCommand(line)
+		if err != nil {
+			return nil, err
+		}
+		if !counts {
+			continue
+		}
+		i, found := slices.BinarySearchFunc(commands, c, func(a, b bundle.Command) int {
+			return cmp.Or(strings.Compare(a.Shape(), b.Shape()), strings.Compare(a.Plan, b.Plan))
+		})
+		if !found {
+			commands = slices.Insert(commands, i, c)
+			continue
+		}
+		commands[i].Count += c.Count
+		commands[i].Documents += c.Documents
+		commands[i].Keys += c.Keys
+	}
+	return commands, nil
+}
