@@ -4,47 +4,60 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
 )
 
 // A barrier gives up when capture has made no progress for this long.
 const stallLimit = 30 * time.Second
 
-// Barrier counts, on a second change stream, the changes that capture has yet
-// to log, and waits for that many. So it writes no marker into the sandbox.
+// Barrier finds, on a second change stream, the last change that capture has yet
+// to log, and waits for capture to pass it. So it writes no marker into the sandbox.
 func (e *engine) Barrier(ctx context.Context, branch string) error {
 	c, err := e.capture(branch)
 	if err != nil {
 		return err
 	}
-	at, advanced := c.progress()
-	pending, err := e.countChanges(ctx, branch, at)
+	now := c.progress()
+	if now.refused != nil {
+		return now.refused
+	}
+	last, err := e.lastChange(ctx, branch, now.token)
 	if err != nil {
 		return err
 	}
 	stalled := time.NewTimer(stallLimit)
-	for target := at.lsn + pending; at.lsn < target; {
+	for order(now.token) < last && now.refused == nil {
 		select {
-		case <-advanced:
+		case <-now.changed:
 		case <-stalled.C:
-			return fmt.Errorf("capture is stuck at LSN %d of %d", at.lsn, target)
+			return fmt.Errorf("capture has been stuck at LSN %d for %s; its log says why", now.lsn, stallLimit)
 		}
-		before := at.lsn
-		if at, advanced = c.progress(); at.lsn > before {
+		before := now.lsn
+		if now = c.progress(); now.lsn > before {
 			stalled.Reset(stallLimit)
 		}
 	}
-	return nil
+	return now.refused
 }
 
-func (e *engine) countChanges(ctx context.Context, branch string, after position) (int64, error) {
-	stream, err := e.watch(ctx, branch, after.token, time.Millisecond)
+// lastChange returns the order of the last acknowledged change after a token, or "" if there is none.
+func (e *engine) lastChange(ctx context.Context, branch string, after bson.Raw) (last string, err error) {
+	// A change stream shows only what a majority has, and a w:1 write is acknowledged
+	// sooner. An update that changes nothing waits for a majority for all before it.
+	if _, err := e.branches.UpdateByID(ctx, branch, bson.M{"$set": bson.M{"_id": branch}}); err != nil {
+		return "", err
+	}
+	stream, err := e.watch(ctx, branch, after, time.Millisecond)
 	if err != nil {
-		return 0, err
+		return "", err
 	}
 	defer stream.Close(ctx)
-	var n int64
 	for stream.TryNext(ctx) {
-		n++
+		last = order(stream.Current.Lookup("_id").Document())
 	}
-	return n, stream.Err()
+	return last, stream.Err()
 }
+
+// order returns the text by which resume tokens sort.
+func order(token bson.Raw) string { return token.Lookup("_data").StringValue() }

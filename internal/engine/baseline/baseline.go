@@ -30,6 +30,8 @@ type engine struct {
 	client                           *mongo.Client
 	branches, log, snapshots, chunks *mongo.Collection
 
+	editing sync.Mutex // held while the engine itself writes to a branch
+
 	mu       sync.Mutex
 	captures map[string]*capture
 }
@@ -41,6 +43,11 @@ type branch struct {
 	// Base is the parent's head at the fork.
 	Base        int64    `bson:"base_lsn"`
 	Collections []string `bson:"collections"`
+	Sandbox     bool     `bson:"sandbox,omitempty"`
+	// Indexes are those of its parent at the fork. A sandbox's database may have others by now.
+	Indexes []index `bson:"indexes,omitempty"`
+	// Collected is the LSN below which the branch may have lost records to Collect.
+	Collected int64 `bson:"collected_lsn,omitempty"`
 	// Start is where a sandbox's change stream begins.
 	Start bson.Raw `bson:"start_token,omitempty"`
 }
@@ -98,6 +105,9 @@ func (e *engine) Import(ctx context.Context, database string) error {
 		return err
 	}
 	main := branch{ID: bson.NewObjectID().Hex(), Name: mainName, Collections: names}
+	if main.Indexes, err = listIndexes(ctx, source, names); err != nil {
+		return err
+	}
 	records := batch[record]{into: e.log}
 	var lsn int64
 	for _, name := range names {
@@ -122,14 +132,25 @@ func (e *engine) Main(ctx context.Context) (string, error) {
 	return main.ID, err
 }
 
-func (e *engine) Fork(ctx context.Context, parentID, name string) (string, error) {
-	parent, head, err := e.load(ctx, parentID)
-	if err != nil {
-		return "", err
-	}
-	child := branch{ID: bson.NewObjectID().Hex(), Name: name, Parent: parent.ID, Base: head.lsn, Collections: parent.Collections}
-	_, err = e.branches.InsertOne(ctx, child)
+func (e *engine) Fork(ctx context.Context, parent, name string) (string, error) {
+	child, err := e.fork(ctx, branch{Name: name, Parent: parent})
 	return child.ID, err
+}
+
+// fork completes a new branch, and stores it.
+func (e *engine) fork(ctx context.Context, child branch) (branch, error) {
+	parent, head, err := e.load(ctx, child.Parent)
+	if err != nil {
+		return child, err
+	}
+	child.ID, child.Base, child.Collections = bson.NewObjectID().Hex(), head.lsn, parent.Collections
+	if child.Indexes = parent.Indexes; parent.Sandbox {
+		if child.Indexes, err = listIndexes(ctx, e.sandbox(parent.ID), parent.Collections); err != nil {
+			return child, err
+		}
+	}
+	_, err = e.branches.InsertOne(ctx, child)
+	return child, err
 }
 
 func (e *engine) Load(ctx context.Context, id string) (protocol.Branch, error) {
@@ -165,17 +186,17 @@ func (e *engine) branch(ctx context.Context, id string) (b branch, err error) {
 	return b, nil
 }
 
-// load reads a branch and its head.
+// load reads a branch's head, and then the branch, which so lists every collection under that head.
 func (e *engine) load(ctx context.Context, id string) (branch, position, error) {
-	b, err := e.branch(ctx, id)
-	if err != nil {
-		return b, position{}, err
-	}
 	last, found, err := newest[record](ctx, e.log, bson.M{"branch_id": id})
+	if err != nil {
+		return branch{}, position{}, err
+	}
+	b, err := e.branch(ctx, id)
 	if !found {
 		return b, position{b.Base, b.Start}, err
 	}
-	return b, position{last.LSN, last.Token}, nil
+	return b, position{last.LSN, last.Token}, err
 }
 
 func (e *engine) Close(ctx context.Context) error {

@@ -18,6 +18,7 @@ const (
 	// The server answers as soon as there is a change, so this adds no lag.
 	idleWait   = time.Second
 	retryPause = 100 * time.Millisecond
+	stopWait   = 5 * time.Second
 )
 
 // A capture copies one sandbox's change stream into the log, exactly once.
@@ -27,39 +28,52 @@ const (
 type capture struct {
 	stop func()
 
-	mu       sync.Mutex
-	reached  position
-	advanced chan struct{} // closed, and replaced, when reached moves
+	mu      sync.Mutex
+	reached progress
 }
 
-func (c *capture) advance(to position) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	close(c.advanced)
-	c.reached, c.advanced = to, make(chan struct{})
+// progress is how far a capture has got.
+type progress struct {
+	position
+	refused error         // set if it has ended at a change that it cannot log
+	changed chan struct{} // closed when this is out of date
 }
 
-func (c *capture) progress() (position, <-chan struct{}) {
+func (c *capture) advance(to position, refused error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.reached, c.advanced
+	close(c.reached.changed)
+	c.reached = progress{to, refused, make(chan struct{})}
+}
+
+func (c *capture) progress() progress {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.reached
 }
 
 func (e *engine) StartCapture(ctx context.Context, branch string) error {
-	stream, at, err := e.resume(ctx, branch)
+	if _, err := e.capture(branch); err == nil {
+		return nil
+	}
+	stream, l, err := e.resume(ctx, branch)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
-	c := &capture{reached: at, advanced: make(chan struct{}), stop: func() { cancel(); running.Wait() }}
+	c := &capture{reached: progress{l.at, nil, make(chan struct{})}, stop: func() { cancel(); running.Wait() }}
 	running.Go(func() {
-		for err := e.follow(ctx, branch, stream, c); ctx.Err() == nil; {
+		for err := l.follow(ctx, stream, c); ctx.Err() == nil; {
+			if errors.Is(err, errUncapturable) {
+				c.advance(c.progress().position, err)
+				return
+			}
 			log.Printf("capture of %s starts again from the log: %v", branch, err)
 			time.Sleep(retryPause)
-			if stream, at, err = e.resume(ctx, branch); err == nil {
-				c.advance(at)
-				err = e.follow(ctx, branch, stream, c)
+			if stream, l, err = e.resume(ctx, branch); err == nil {
+				c.advance(l.at, nil)
+				err = l.follow(ctx, stream, c)
 			}
 		}
 	})
@@ -71,47 +85,51 @@ func (e *engine) StartCapture(ctx context.Context, branch string) error {
 
 // resume opens the change stream at the branch's head. The first time, it
 // records where the stream begins.
-func (e *engine) resume(ctx context.Context, branch string) (*mongo.ChangeStream, position, error) {
-	_, head, err := e.load(ctx, branch)
+func (e *engine) resume(ctx context.Context, branch string) (*mongo.ChangeStream, *logger, error) {
+	b, head, err := e.load(ctx, branch)
 	if err != nil {
-		return nil, head, err
+		return nil, nil, err
 	}
 	stream, err := e.watch(ctx, branch, head.token, idleWait)
-	if err != nil || head.token != nil {
-		return stream, head, err
+	if err == nil && head.token == nil {
+		head.token = slices.Clone(stream.ResumeToken())
+		_, err = e.branches.UpdateByID(ctx, branch, bson.M{"$set": bson.M{"start_token": head.token}})
 	}
-	head.token = slices.Clone(stream.ResumeToken())
-	_, err = e.branches.UpdateByID(ctx, branch, bson.M{"$set": bson.M{"start_token": head.token}})
-	return stream, head, err
+	return stream, &logger{e, b, head, batch[record]{into: e.log}}, err
 }
 
 func (e *engine) watch(ctx context.Context, branch string, after bson.Raw, wait time.Duration) (*mongo.ChangeStream, error) {
-	settings := options.ChangeStream().SetFullDocument(options.Required).SetMaxAwaitTime(wait)
+	settings := options.ChangeStream().SetFullDocument(options.WhenAvailable).SetMaxAwaitTime(wait)
 	if after != nil {
 		settings.SetResumeAfter(after)
 	}
-	writes := bson.M{"operationType": bson.M{"$in": bson.A{"insert", "update", "replace", "delete"}}}
-	return e.sandbox(branch).Watch(ctx, bson.A{bson.M{"$match": writes}}, settings)
+	// With its description, the update of a large document could pass the limit for one event.
+	return e.sandbox(branch).Watch(ctx, bson.A{bson.M{"$unset": "updateDescription"}}, settings)
 }
 
 // follow logs changes until something fails, flushing whenever none is waiting.
-func (e *engine) follow(ctx context.Context, branch string, stream *mongo.ChangeStream, c *capture) error {
-	defer e.kill(context.WithoutCancel(ctx), branch, stream, stream.ID())
-	at, _ := c.progress()
-	records := batch[record]{into: e.log}
-	for stream.Err() == nil && stream.ID() != 0 {
+func (l *logger) follow(ctx context.Context, stream *mongo.ChangeStream, c *capture) error {
+	defer l.kill(context.WithoutCancel(ctx), l.sandboxed.ID, stream, stream.ID())
+	// mongod finishes a write that its client has given up, so a stop waits a while for one.
+	writing, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopWait, giveUp) })()
+	for stream.Err() == nil && stream.ID() != 0 || stream.RemainingBatchLength() > 0 {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if stream.TryNext(ctx) {
-			at.lsn++
-			if err := records.add(ctx, toRecord(branch, at.lsn, slices.Clone(stream.Current))); err != nil {
+			if err := l.add(writing, slices.Clone(stream.Current)); err != nil {
 				return err
 			}
+		} else if stream.Err() != nil {
+			break
 		}
 		if stream.RemainingBatchLength() == 0 {
-			if err := records.flush(ctx); err != nil {
+			if err := l.records.flush(writing); err != nil {
 				return err
 			}
-			at.token = slices.Clone(stream.ResumeToken())
-			c.advance(at)
+			c.advance(position{l.at.lsn, slices.Clone(stream.ResumeToken())}, nil)
 		}
 	}
 	return errors.Join(errors.New("the change stream ended"), stream.Err())
@@ -125,18 +143,6 @@ func (e *engine) kill(ctx context.Context, branch string, stream *mongo.ChangeSt
 	defer cancel()
 	_ = e.sandbox(branch).RunCommand(ctx, command).Err() // at worst it ends after idleWait
 	_ = stream.Close(ctx)
-}
-
-func toRecord(branch string, lsn int64, event bson.Raw) record {
-	document, _ := event.Lookup("fullDocument").DocumentOK()
-	return record{
-		Branch:     branch,
-		LSN:        lsn,
-		Collection: event.Lookup("ns", "coll").StringValue(),
-		DocumentID: idText(event.Lookup("documentKey", "_id")),
-		Document:   document,
-		Token:      event.Lookup("_id").Document(),
-	}
 }
 
 func (e *engine) capture(branch string) (*capture, error) {

@@ -13,6 +13,9 @@ type state map[string]bson.Raw
 // replay rebuilds a collection at an LSN: from the branch's newest snapshot,
 // else from its parent at the fork, and then through the branch's own records.
 func (e *engine) replay(ctx context.Context, b branch, collection string, lsn int64) (state, error) {
+	if lsn < b.Collected {
+		return nil, fmt.Errorf("the history before LSN %d has been collected", b.Collected)
+	}
 	documents, from, err := e.restore(ctx, b, collection, lsn)
 	if err != nil {
 		return nil, err
@@ -62,13 +65,22 @@ func (e *engine) materialize(ctx context.Context, b branch, collection string, l
 
 // document finds a document's last record, on the branch or up its ancestry.
 func (e *engine) document(ctx context.Context, b branch, collection, id string, lsn int64) (bson.M, error) {
-	filter := bson.M{"branch_id": b.ID, "collection": collection, "document_id": id, "lsn": bson.M{"$lte": lsn}}
+	filter := upTo(b.ID, collection, lsn)
+	filter["document_id"] = id
 	last, found, err := newest[record](ctx, e.log, filter)
 	switch {
 	case found && last.Document != nil:
 		return decode(last.Document)
-	case found || err != nil || b.Parent == "":
+	case found || err != nil:
 		return nil, err
+	case b.Collected > 0: // only a snapshot may have it now
+		documents, err := e.replay(ctx, b, collection, lsn)
+		if documents[id] == nil || err != nil {
+			return nil, err
+		}
+		return decode(documents[id])
+	case b.Parent == "":
+		return nil, nil
 	}
 	parent, err := e.branch(ctx, b.Parent)
 	if err != nil {

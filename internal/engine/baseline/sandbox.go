@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -12,16 +13,15 @@ import (
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 )
 
+// With post-images, each change carries the document as that change left it.
+var postImages = bson.M{"enabled": true}
+
 func (e *engine) sandbox(branch string) *mongo.Database {
 	return e.client.Database(protocol.SandboxDatabase(branch))
 }
 
 func (e *engine) Checkout(ctx context.Context, parent, name string) (string, error) {
-	id, err := e.Fork(ctx, parent, name)
-	if err != nil {
-		return "", err
-	}
-	b, err := e.branch(ctx, id)
+	b, err := e.fork(ctx, branch{Name: name, Parent: parent, Sandbox: true})
 	if err != nil {
 		return "", err
 	}
@@ -30,7 +30,7 @@ func (e *engine) Checkout(ctx context.Context, parent, name string) (string, err
 			return "", err
 		}
 	}
-	return id, nil
+	return b.ID, nil
 }
 
 func (e *engine) copyOut(ctx context.Context, b branch, collection string) error {
@@ -38,8 +38,7 @@ func (e *engine) copyOut(ctx context.Context, b branch, collection string) error
 	if err != nil {
 		return err
 	}
-	// With post-images, each change carries the document as that change left it.
-	images := options.CreateCollection().SetChangeStreamPreAndPostImages(bson.M{"enabled": true})
+	images := options.CreateCollection().SetChangeStreamPreAndPostImages(postImages)
 	if err := e.sandbox(b.ID).CreateCollection(ctx, collection, images); err != nil {
 		return err
 	}
@@ -49,7 +48,10 @@ func (e *engine) copyOut(ctx context.Context, b branch, collection string) error
 			return err
 		}
 	}
-	return copies.flush(ctx)
+	if err := copies.flush(ctx); err != nil {
+		return err
+	}
+	return createIndexes(ctx, e.sandbox(b.ID), collection, b.Indexes)
 }
 
 // Discard removes the branch's own entry last, so that an interrupted discard can still be found.
@@ -57,6 +59,11 @@ func (e *engine) Discard(ctx context.Context, branch string) error {
 	b, err := e.branch(ctx, branch)
 	if err != nil {
 		return err
+	}
+	if forks, err := e.branches.CountDocuments(ctx, bson.M{"parent_id": branch}); err != nil {
+		return err
+	} else if forks > 0 {
+		return errors.New("the branch has forks, which read its records: discard those first")
 	}
 	for _, collection := range b.Collections { // dropDatabase alone would wait for a flush of the journal
 		if err := e.sandbox(branch).Collection(collection).Drop(ctx); err != nil {

@@ -62,7 +62,7 @@ func split(documents state) [][]bson.Raw {
 // restore loads the branch's newest snapshot up to lsn, and says which LSN it
 // is of. The state is nil if there is none.
 func (e *engine) restore(ctx context.Context, b branch, collection string, lsn int64) (state, int64, error) {
-	s, found, err := newest[snapshot](ctx, e.snapshots, bson.M{"branch_id": b.ID, "collection": collection, "lsn": bson.M{"$lte": lsn}})
+	s, found, err := newest[snapshot](ctx, e.snapshots, upTo(b.ID, collection, lsn))
 	if !found {
 		return nil, 0, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
@@ -56,10 +57,17 @@ func newest[Value any](ctx context.Context, from *mongo.Collection, filter bson.
 	return value, err == nil, err
 }
 
-// idText is a document's _id as the log files it.
+// upTo matches a collection's records or snapshots in a branch, up to an LSN.
+func upTo(branch, collection string, lsn int64) bson.M {
+	return bson.M{"branch_id": branch, "collection": collection, "lsn": bson.M{"$lte": lsn}}
+}
+
+// idText is a document's _id as the log files it: in extended JSON, or bare if it
+// is a string that cannot be taken for that.
 func idText(id bson.RawValue) string {
-	if text, ok := id.StringValueOK(); ok {
-		return text
+	text, ok := id.StringValueOK()
+	if !ok || strings.IndexAny(text, `{"`) == 0 || text == "true" || text == "false" || text == "null" {
+		return id.String()
 	}
-	return id.String()
+	return text
 }

@@ -19,7 +19,7 @@ type Differ interface {
 
 // A Merger merges a branch into its parent, in two steps.
 type Merger interface {
-	// PreviewMerge is a Diff whose Plan is stored, and can be applied.
+	// PreviewMerge is a Diff whose Plan can be applied.
 	PreviewMerge(ctx context.Context, branch string) (Plan, error)
 }
 
