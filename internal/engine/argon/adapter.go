@@ -7,6 +7,7 @@ package main
 import (
 	"context"
 	"errors"
+	"reflect"
 	"sync"
 	"time"
 
@@ -30,9 +31,14 @@ type argon struct {
 }
 
 func main() {
-	protocol.Main(func(_ context.Context, uri, metadata string) (protocol.Engine, error) {
+	protocol.Main(func(ctx context.Context, uri, metadata string) (protocol.Engine, error) {
 		services, err := walcli.NewServicesAt(uri, metadata)
-		return &argon{services: services, uri: uri}, err
+		if err != nil {
+			return nil, err
+		}
+		a := &argon{services: services, uri: uri}
+		_, _ = a.Main(ctx) // after a restart, this finds the project again; before an import there is none
+		return a, nil
 	})
 }
 
@@ -99,10 +105,54 @@ func (a *argon) Checkout(ctx context.Context, parent, name string) (string, erro
 }
 
 func (a *argon) Discard(ctx context.Context, branch string) error {
-	if err := a.services.WaitAuto(ctx); err != nil {
-		return err
-	}
 	return a.services.Sandbox.Discard(ctx, branch)
+}
+
+func (a *argon) Diff(_ context.Context, branch string) (protocol.Plan, error) {
+	plan, err := a.services.Merge.Compute(branch)
+	return protocol.Plan{Changes: func() []protocol.Change { return changes(plan.Changes, plan.Conflicts) }}, err
+}
+
+func (a *argon) PreviewMerge(ctx context.Context, branch string) (protocol.Plan, error) {
+	plan, err := a.services.Merge.Preview(ctx, branch)
+	return protocol.Plan{
+		Changes: func() []protocol.Change { return changes(plan.Changes, plan.Conflicts) },
+		Apply: func(winner protocol.Strategy) error {
+			_, err := a.services.Merge.Apply(ctx, plan.ID, string(winner))
+			return err
+		},
+	}, err
+}
+
+// changes reads a plan's two lists by reflection, since their types cannot be named here.
+func changes(adopted, conflicts any) (all []protocol.Change) {
+	for i, list := range []reflect.Value{reflect.ValueOf(adopted), reflect.ValueOf(conflicts)} {
+		for j := range list.Len() {
+			text := func(field string) string { return reflect.Indirect(list.Index(j)).FieldByName(field).String() }
+			all = append(all, protocol.Change{Collection: text("Collection"), DocumentID: text("DocumentID"), Conflict: i == 1})
+		}
+	}
+	return all
+}
+
+func (a *argon) Undo(ctx context.Context, branch string, lsn int64) error {
+	const toHead, anyActor = 0, ""
+	plan, err := a.services.BuildUndoPlan(branch, lsn+1, toHead, anyActor)
+	if err == nil {
+		_, _, err = a.services.ApplyUndoPlan(ctx, branch, plan)
+	}
+	return err
+}
+
+func (a *argon) Reset(_ context.Context, branch string, lsn int64) error {
+	_, err := a.services.Restore.ResetBranchToLSN(branch, lsn)
+	return err
+}
+
+func (a *argon) Collect(ctx context.Context) error {
+	const retention, dryRun = 0, false
+	_, err := a.services.RunGC(ctx, a.projectID, retention, dryRun)
+	return err
 }
 
 func (a *argon) StartCapture(ctx context.Context, branch string) error {
@@ -110,8 +160,9 @@ func (a *argon) StartCapture(ctx context.Context, branch string) error {
 	return a.services.StartCapture(ctx, branch, project)
 }
 
+// Barrier is SyncBranch without its limit of 30 s, which a large divergence passes.
 func (a *argon) Barrier(ctx context.Context, branch string) error {
-	return a.services.SyncBranch(ctx, branch)
+	return a.services.Ingest.Drain(ctx, branch)
 }
 
 func (a *argon) StopCapture(ctx context.Context, branch string) error {
@@ -119,7 +170,8 @@ func (a *argon) StopCapture(ctx context.Context, branch string) error {
 	return a.services.Ingest.Stop(ctx, branch)
 }
 
-// Close leaves Argon's monitor running: stopping it can hang, and the process is about to end.
+// Close is the only place for WaitAuto, which turns automatic snapshots off for good.
+// It leaves Argon's monitor running: stopping it can hang, and the process is about to end.
 func (a *argon) Close(ctx context.Context) error {
 	var errs []error
 	a.capturing.Range(func(branch, _ any) bool {

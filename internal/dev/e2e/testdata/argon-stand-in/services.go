@@ -1,12 +1,14 @@
 // Package walcli is a STAND-IN for Argon's package of that name, which cannot be
 // fetched in CI. It declares the signatures that the adapter calls, and has the
 // baseline do the work: the tests copy the baseline's files in beside this one.
+// Its capture, in ingest.go, has the habits of Argon's that have misled the suite.
 // It shows that the adapter is wired rightly, and nothing about Argon.
 package walcli
 
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -17,16 +19,26 @@ import (
 // As in Argon, the services' types cannot be named from outside.
 type (
 	Services struct {
-		Projects, Branches, Sandbox, Ingest, Materializer, TimeTravel, Snapshots *service
+		Projects, Branches, Sandbox, Materializer, TimeTravel, Snapshots, Merge, Restore *service
+		Ingest                                                                           *ingest
 	}
-	service struct{ e *engine }
+	service struct {
+		e     *engine
+		plans sync.Map // by their ids
+	}
 	project struct{ ID, MainBranchID string }
 	loaded  struct {
 		ID      string
 		HeadLSN int64
 		branch  branch
 	}
-	sandbox struct{ BranchID, PhysicalDB string }
+	sandbox   struct{ BranchID, PhysicalDB string }
+	change    struct{ Collection, DocumentID string }
+	mergePlan struct {
+		ID                 bson.ObjectID
+		Changes, Conflicts []change
+	}
+	undoPlan struct{ fromLSN int64 }
 )
 
 var background = context.Background()
@@ -36,8 +48,8 @@ func NewServicesAt(mongoURI, dbName string) (*Services, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &service{e.(*engine)}
-	return &Services{s, s, s, s, s, s, s}, nil
+	s := &service{e: e.(*engine)}
+	return &Services{s, s, s, s, s, s, s, s, &ingest{e: s.e}}, nil
 }
 
 func (s *Services) ImportDatabase(ctx context.Context, mongoURI, database, project string, dryRun bool, batchSize int, sourceQuiesced ...bool) (any, error) {
@@ -47,19 +59,12 @@ func (s *Services) ImportDatabase(ctx context.Context, mongoURI, database, proje
 	return nil, s.Projects.e.Import(ctx, database)
 }
 
-func (s *Services) StartCapture(ctx context.Context, branchID, actor string) error {
-	return s.Ingest.e.StartCapture(ctx, branchID)
-}
-
-func (s *Services) SyncBranch(ctx context.Context, branchID string) error {
-	return s.Ingest.e.Barrier(ctx, branchID)
-}
-
-func (s *Services) WaitAuto(context.Context) error { return nil }
-
 func (s *service) GetProjectByName(name string) (*project, error) {
 	main, err := s.e.Main(background)
-	return &project{"project-id", main}, err
+	if err != nil {
+		return nil, err
+	}
+	return &project{"project-id", main}, nil
 }
 
 func (s *service) CreateBranch(projectID, name, parentID string) (*loaded, error) {
@@ -76,16 +81,15 @@ func (s *service) GetBranchByID(id string) (*loaded, error) {
 }
 
 func (s *service) Create(ctx context.Context, projectID, parentID, name string, ttl time.Duration) (*sandbox, error) {
+	if projectID != "project-id" {
+		return nil, errors.New("no such project")
+	}
 	id, err := s.e.Checkout(ctx, parentID, name)
 	return &sandbox{id, protocol.SandboxDatabase(id)}, err
 }
 
 func (s *service) Discard(ctx context.Context, branchID string) error {
 	return s.e.Discard(ctx, branchID)
-}
-
-func (s *service) Stop(ctx context.Context, branchID string) error {
-	return s.e.StopCapture(ctx, branchID)
 }
 
 func (s *service) MaterializeCollection(b *loaded, collection string) (map[string]bson.M, error) {
@@ -111,4 +115,56 @@ func (s *service) CreateSnapshot(ctx context.Context, branchID string, lsn int64
 func (s *service) ListSnapshots(ctx context.Context, branchID string) ([]*snapshot, error) {
 	n, err := s.e.snapshots.CountDocuments(ctx, bson.M{"branch_id": branchID})
 	return make([]*snapshot, n), err
+}
+
+func (s *service) Compute(branchID string) (*mergePlan, error) {
+	return s.Preview(background, branchID)
+}
+
+func (s *service) Preview(ctx context.Context, branchID string) (*mergePlan, error) {
+	found, err := s.e.PreviewMerge(ctx, branchID)
+	if err != nil {
+		return nil, err
+	}
+	plan := &mergePlan{ID: bson.NewObjectID()}
+	for _, c := range found.Changes() {
+		if c.Conflict {
+			plan.Conflicts = append(plan.Conflicts, change{c.Collection, c.DocumentID})
+		} else {
+			plan.Changes = append(plan.Changes, change{c.Collection, c.DocumentID})
+		}
+	}
+	s.plans.Store(plan.ID, found)
+	return plan, nil
+}
+
+func (s *service) Apply(ctx context.Context, planID bson.ObjectID, strategy string) (any, error) {
+	plan, found := s.plans.LoadAndDelete(planID)
+	if !found || strategy != "ours" && strategy != "theirs" {
+		return nil, errors.New("no such plan or strategy")
+	}
+	return nil, plan.(protocol.Plan).Apply(protocol.Strategy(strategy))
+}
+
+// BuildUndoPlan's range includes fromLSN, and 0 ends it at the head.
+func (s *Services) BuildUndoPlan(branchID string, fromLSN, toLSN int64, actor string) (*undoPlan, error) {
+	if toLSN != 0 || actor != "" {
+		return nil, errors.New("the stand-in undoes only everyone's writes, up to the head")
+	}
+	return &undoPlan{fromLSN}, nil
+}
+
+func (s *Services) ApplyUndoPlan(ctx context.Context, branchID string, plan *undoPlan) (restored, deleted int, err error) {
+	return 0, 0, s.Projects.e.Undo(ctx, branchID, plan.fromLSN-1)
+}
+
+func (s *service) ResetBranchToLSN(branchID string, lsn int64) (*loaded, error) {
+	return nil, s.e.Reset(background, branchID, lsn)
+}
+
+func (s *Services) RunGC(ctx context.Context, projectID string, retention time.Duration, dryRun bool) (any, error) {
+	if projectID != "project-id" || retention > 0 || dryRun {
+		return nil, nil
+	}
+	return nil, s.Projects.e.Collect(ctx)
 }
