@@ -6,9 +6,19 @@ import (
 	"github.com/argonbench/argonbench/internal/dev/launch"
 )
 
-// Verify checks a bundle's checksums, sources, samples and reports.
-func Verify(dir string, engine, ref, flags *string) {
-	launch.Command(launch.Options{"engine": engine, "ref": ref, "flags": flags}, "verify", dir)
+// Verify checks a bundle's checksums, sources, samples, reports and signature.
+func Verify(dir string, engine, ref, signers, flags *string) {
+	launch.Command(launch.Options{"engine": engine, "ref": ref, "signers": signers, "flags": flags}, "verify", dir)
+}
+
+// Show renders a bundle afresh from its raw.json, or the finished cells of a live or stopped run.
+func Show(dir string, format, flags *string) {
+	launch.Command(launch.Options{"format": format, "flags": flags}, "show", dir)
+}
+
+// Sign verifies a bundle, and signs its checksums with an SSH key.
+func Sign(dir string, key, flags *string) {
+	launch.Command(launch.Options{"key": key, "flags": flags}, "sign", dir)
 }
 
 // Reproduce rebuilds a bundle's recorded source and measures it again; this runs the bundle's code.

@@ -78,6 +78,16 @@ func Open(dir string) (*Run, error) {
 	return r, nil
 }
 
+// Peek opens the unfinished run in dir for reading only. It takes no lock, so the run may be live.
+func Peek(dir string) (*Run, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{dir: dir}
+	return r, r.loadJournal()
+}
+
 // acquire locks the directory itself. The kernel drops the lock however the
 // process ends, so it is never stale.
 func (r *Run) acquire() error {

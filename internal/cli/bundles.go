@@ -1,13 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/bundle/render"
+	"github.com/argonbench/argonbench/internal/bundle/sign"
 
 	"github.com/argonbench/argonbench/internal/bundle/publish"
 	"github.com/argonbench/argonbench/internal/bundle/verify"
@@ -18,9 +20,17 @@ import (
 
 func bundleCommands() []command {
 	return []command{{
-		name: "verify", args: "DIR", summary: "check a bundle's checksums, sources, samples and reports",
-		examples: []string{"verify results/20260102T030405Z", "verify DIR -engine ../argon -ref v2.1.2", "verify DIR -expect-go 1.26.6"},
+		name: "verify", args: "DIR", summary: "check a bundle's checksums, sources, samples, reports and signature",
+		examples: []string{"verify results/20260102T030405Z", "verify DIR -engine ../argon -ref v2.1.2", "verify DIR -expect-go 1.26.6", "verify artifact.zip -signers ~/.ssh/allowed_signers"},
 		declare:  declareVerify,
+	}, {
+		name: "show", args: "DIR", summary: "render a bundle afresh from its raw.json, or the finished cells of a live or stopped run",
+		examples: []string{"show results/20260102T030405Z", "show DIR -format json", "show artifact.zip -format html > report.html"},
+		declare:  declareShow,
+	}, {
+		name: "sign", args: "DIR", summary: "verify a bundle, and sign its checksums with an SSH key",
+		examples: []string{"sign results/20260102T030405Z -key ~/.ssh/id_ed25519"},
+		declare:  declareSign,
 	}, {
 		name: "reproduce", args: "DIR", summary: "rebuild a bundle's recorded source and measure it again; this runs the bundle's code",
 		examples: []string{"reproduce results/published/baseline-default", "reproduce DIR -engine ../argon -ref v2.1.2"},
@@ -56,14 +66,21 @@ func declareVerify(flags *flag.FlagSet) action {
 	expectation("expect-engine-commit", "fail unless the engine was exactly this `commit`", hash, hashForm, &expect.EngineCommit)
 	expectation("expect-suite-commit", "fail unless the suite was exactly this `commit`", hash, hashForm, &expect.SuiteCommit)
 	expectation("expect-go", "fail unless this `version` of Go built both", `^(go)?\d`, "a version such as 1.26.6", &expect.Go)
+	signers := fileFlag(flags, "signers", "fail unless a key in this allowed_signers `file` signed the bundle")
 	return func(ctx context.Context, a *app, args []string) (err error) {
+		if *signers != "" {
+			if expect.Signers, err = sign.ReadSigners(*signers); err != nil {
+				return err
+			}
+		}
 		if expect.Checkout, err = engine.given(); err != nil {
 			return err
 		}
 		if err := study.Refuse(args[0]); err != nil {
 			return err
 		}
-		findings := verify.Bundle(ctx, args[0], runner.Kinds)
+		findings, remove := verify.Open(ctx, args[0], runner.Kinds)
+		defer remove()
 		findings.Expect(ctx, expect)
 		a.printLines("ok", findings.Held)
 		a.printLines("not checked", findings.Unchecked)
@@ -71,19 +88,61 @@ func declareVerify(flags *flag.FlagSet) action {
 		if len(findings.Wrong) > 0 {
 			return fmt.Errorf("%s does not verify: %s", args[0], page.Plural(len(findings.Wrong), "problem"))
 		}
-		outline := findings.Result.Outline()
-		fmt.Fprintf(a.stdout, "\n%s\n", page.Printable(fmt.Sprintf("Verified: %s; %s.", outline.Subject, outline.Scope)))
+		a.printIdentity(findings)
 		return nil
 	}
 }
 
-// verified checks a bundle that a command is about to use.
-func verified(ctx context.Context, dir string) (*verify.Findings, error) {
-	if err := study.Refuse(dir); err != nil {
-		return nil, err
+// printIdentity says what raw.json holds, so that a reader need not take it from a report.
+func (a *app) printIdentity(findings *verify.Findings) {
+	outline, provenance := findings.Result.Outline(), findings.Result.Head().Provenance
+	say := func(label, text string) { a.printLines(label, []string{text}) }
+	fmt.Fprintln(a.stdout)
+	say("subject", outline.Subject)
+	if engine := provenance.Engine; engine != nil {
+		say("commit", commitOf(engine.Source))
 	}
-	findings := verify.Bundle(ctx, dir, runner.Kinds)
-	return findings, findings.Err()
+	if base := provenance.Base; base != nil {
+		say("base commit", commitOf(base.Source))
+	}
+	if provenance.Suite.GitHead != "" {
+		say("suite commit", commitOf(provenance.Suite.Source))
+	}
+	say("outcome", render.Outcome(outline))
+	if findings.Signer != "" {
+		say("signed by", findings.Signer)
+	}
+	fmt.Fprintf(a.stdout, "\n%s\n", page.Printable(fmt.Sprintf("Verified: %s; %s.", outline.Subject, outline.Scope)))
+}
+
+func commitOf(source bundle.Source) string {
+	if source.Dirty {
+		return source.GitHead + ", with uncommitted changes"
+	}
+	return source.GitHead
+}
+
+// verified checks a bundle, or an archive of one, whose result a command is about to use.
+func verified(ctx context.Context, path string) (*verify.Findings, error) {
+	findings, remove, err := verifiedFolder(ctx, path)
+	if err == nil {
+		remove()
+	}
+	return findings, err
+}
+
+// verifiedFolder is verified for a command that also uses the files in the findings' Dir.
+// Unless it returns an error, they last until remove is called.
+func verifiedFolder(ctx context.Context, path string) (findings *verify.Findings, remove func(), err error) {
+	if err := study.Refuse(path); err != nil {
+		return nil, nil, err
+	}
+	findings, remove = verify.Open(ctx, path, runner.Kinds)
+	if err := findings.Err(); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return findings, remove, nil
 }
 
 func (a *app) printLines(label string, lines []string) {
@@ -93,25 +152,5 @@ func (a *app) printLines(label string, lines []string) {
 	}
 	if len(lines) > most {
 		fmt.Fprintf(a.stdout, "%-12s and %d more\n", label, len(lines)-most)
-	}
-}
-
-func declarePublish(flags *flag.FlagSet) action {
-	withoutSources := flags.Bool("without-sources", false, "leave out the archives and the patch, for code that may not be passed on")
-	return func(ctx context.Context, a *app, args []string) error {
-		source, absErr := filepath.Abs(args[0])
-		findings, err := verified(ctx, args[0])
-		if err := cmp.Or(absErr, err, runner.CheckOutside(source, publish.Dir)); err != nil {
-			return err
-		}
-		target := filepath.Join(publish.Dir, filepath.Base(source))
-		if err := publish.Copy(ctx, source, target, findings.Omitted, *withoutSources); err != nil {
-			return err
-		}
-		if err := publish.WriteIndex(publish.Dir, runner.Kinds); err != nil {
-			return fmt.Errorf("%s is published, but the index is not up to date: %w", target, err)
-		}
-		fmt.Fprintf(a.stdout, "Verified, published and indexed:\n%s\n", target)
-		return nil
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"flag"
 
@@ -15,8 +14,12 @@ func declareMerge(flags *flag.FlagSet) action {
 		target := newDir(results)
 		var shards []merge.Shard
 		for _, dir := range dirs {
-			findings, err := verified(ctx, dir)
-			if err := cmp.Or(err, runner.CheckOutside(dir, target)); err != nil {
+			findings, remove, err := verifiedFolder(ctx, dir)
+			if err != nil {
+				return err
+			}
+			defer remove()
+			if err := runner.CheckOutside(dir, target); err != nil {
 				return err
 			}
 			shards = append(shards, merge.Shard{Dir: dir, Findings: findings})

@@ -32,6 +32,14 @@ func Short(x float64) string {
 	return strconv.FormatFloat(x, 'f', min(decimals, 6), 64)
 }
 
+// Number writes a figure in any unit: a whole number in full, and any other as Short does.
+func Number(x float64) string {
+	if size := math.Abs(x); size < 1e15 && (x == math.Trunc(x) || size >= 1000) {
+		return Count(int64(math.Round(x)))
+	}
+	return Short(x)
+}
+
 // Bytes writes a size in binary units.
 func Bytes(n int64) string {
 	size, unit := float64(n), ""

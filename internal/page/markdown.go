@@ -3,17 +3,18 @@ package page
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 )
 
 // Markdown renders the document as GitHub's Markdown, less its charts.
 func (d Document) Markdown() []byte {
-	parts := []string{"# " + Escape(d.Title)}
-	parts = appendMarkdown(parts, d.Lead)
-	parts = appendMarkdown(parts, d.Body)
-	return []byte(strings.Join(parts, "\n\n") + "\n")
+	return []byte("# " + Escape(d.Title) + "\n\n" + Markdown(slices.Concat(d.Lead, d.Body)))
 }
+
+// Markdown renders blocks, for a text that is not a whole document.
+func Markdown(blocks []Block) string { return strings.Join(appendMarkdown(nil, blocks), "\n\n") + "\n" }
 
 func appendMarkdown(parts []string, blocks []Block) []string {
 	for _, block := range blocks {

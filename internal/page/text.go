@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Text renders blocks for a terminal, less their charts and links.
@@ -12,7 +13,10 @@ func Text(blocks []Block) string {
 	var out strings.Builder
 	for _, block := range blocks {
 		switch b := block.(type) {
-		case Heading, Subheading, Paragraph, Command:
+		case Heading:
+			title := Printable(string(b))
+			fmt.Fprintf(&out, "%s\n%s\n\n", title, strings.Repeat("-", utf8.RuneCountInString(title)))
+		case Subheading, Paragraph, Command:
 			fmt.Fprintf(&out, "%s\n\n", Printable(fmt.Sprint(b)))
 		case Notice:
 			fmt.Fprintf(&out, "%s\n\n", Printable(b.Title+" "+b.Text))

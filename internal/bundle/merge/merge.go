@@ -20,7 +20,7 @@ import (
 
 // A Shard is a verified bundle.
 type Shard struct {
-	Dir      string
+	Dir      string // as the user named it
 	Findings *verify.Findings
 }
 
@@ -36,7 +36,7 @@ func Join(ctx context.Context, target string, shards []Shard) error {
 		case len(shard.Findings.Omitted.Sources) > 0:
 			return fmt.Errorf("%s was published without sources: merge the original shards", shard.Dir)
 		}
-		results, dirOf[result.Config.Shard.Index] = append(results, result), shard.Dir
+		results, dirOf[result.Config.Shard.Index] = append(results, result), shard.Findings.Dir
 	}
 	merged, err := workflow.Merge(results)
 	if err != nil {

@@ -10,11 +10,12 @@ import (
 	"github.com/argonbench/argonbench/internal/sys/progress"
 )
 
-func date(t time.Time) string { return t.UTC().Format(time.DateTime) + " UTC" }
+// Date writes a moment as the reports do.
+func Date(t time.Time) string { return t.UTC().Format(time.DateTime) + " UTC" }
 
 func timeline(header *bundle.Header) page.Facts {
 	facts := page.Facts{
-		{Name: "Started", Value: date(header.StartedAt)},
+		{Name: "Started", Value: Date(header.StartedAt)},
 		{Name: "Took", Value: progress.Duration(header.FinishedAt.Sub(header.StartedAt))},
 	}
 	for _, resume := range header.Resumes {
@@ -22,7 +23,7 @@ func timeline(header *bundle.Header) page.Facts {
 		if resume.Interrupted {
 			why = "after an interruption"
 		}
-		facts = append(facts, page.Fact{Name: "Resumed", Value: fmt.Sprintf("%s, at the %s stage, %s", date(resume.At), resume.Stage, why)})
+		facts = append(facts, page.Fact{Name: "Resumed", Value: fmt.Sprintf("%s, at the %s stage, %s", Date(resume.At), resume.Stage, why)})
 	}
 	return facts
 }

@@ -13,7 +13,7 @@ func reproductionNotice(header *bundle.Header) page.Notice {
 	original := header.Reproduces
 	notice := page.Notice{
 		Tone:  page.Good,
-		Title: "This reproduces the run of " + date(original.StartedAt) + ".",
+		Title: "This reproduces the run of " + Date(original.StartedAt) + ".",
 		Text:  "The measured binary is byte-identical to the original's.",
 	}
 	if !slices.Equal(original.Binaries, header.Provenance.Binaries()) {

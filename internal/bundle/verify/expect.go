@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/argonbench/argonbench/internal/bundle/sign"
+
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/source/frozen"
@@ -17,13 +19,15 @@ type Expectations struct {
 	Checkout                  suite.Checkout
 	EngineCommit, SuiteCommit string // a full hash, or its start
 	Go                        string // such as 1.26.6
+	Signers                   *sign.Signers
 }
 
-// Expect checks a bundle that could be read against e.
+// Expect checks a bundle that could be read against e, and its signature if it has one.
 func (f *Findings) Expect(ctx context.Context, e Expectations) {
 	if f.Result == nil {
 		return
 	}
+	f.checkSignature(e.Signers)
 	header := f.Result.Head()
 	engine := header.Provenance.Engine
 	if e.SuiteCommit != "" {

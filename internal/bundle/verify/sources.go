@@ -22,7 +22,7 @@ func (f *Findings) checkSources(ctx context.Context) bool {
 		return true
 	}
 	p := &f.Result.Head().Provenance
-	if !f.record("provenance: it is consistent", "provenance: ", consistency(p)) {
+	if !f.record("provenance: it is consistent", "provenance: ", checkProvenance(f.Result.Head())) {
 		return false
 	}
 	sources := map[string]bundle.Source{"suite": p.Suite.Source}
@@ -46,7 +46,11 @@ func (f *Findings) checkSources(ctx context.Context) bool {
 	return true
 }
 
-func consistency(p *bundle.Provenance) (problems []string) {
+func checkProvenance(header *bundle.Header) (problems []string) {
+	if header.Foreign() {
+		return nil
+	}
+	p := &header.Provenance
 	require := func(holds bool, otherwise string) {
 		if !holds {
 			problems = append(problems, otherwise)

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/argonbench/argonbench/internal/bundle/packed"
+
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/source/frozen"
@@ -30,11 +32,14 @@ type Findings struct {
 	Raw       []byte
 	RawSHA256 string
 	Omitted   bundle.Omitted
+	// Signer is set by Expect, if it was given signers and one of them signed the bundle.
+	Signer string
 
 	Held      []string // what was checked and holds
 	Wrong     []string
 	Unchecked []string // what could not be checked, and why
 
+	path      string // as it was given; that of an archive is not Dir
 	raw       rawFile
 	ours      bool     // the running release wrote the reports
 	byFigures []string // the reports whose prose could not be compared
@@ -43,7 +48,7 @@ type Findings struct {
 // Bundle checks the bundle in dir, which any of the suites may have written.
 // The first of them is taken for Argon's own bundles.
 func Bundle(ctx context.Context, dir string, kinds []suite.Kind) *Findings {
-	f := &Findings{Dir: dir}
+	f := &Findings{Dir: dir, path: dir}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		f.wrongf("%s is not a directory", dir)
 		return f
@@ -70,12 +75,24 @@ func Bundle(ctx context.Context, dir string, kinds []suite.Kind) *Findings {
 	return f
 }
 
+// Open is Bundle for a path that may also be a zip or tar.gz file. The files in
+// the findings' Dir last until remove is called.
+func Open(ctx context.Context, path string, kinds []suite.Kind) (f *Findings, remove func()) {
+	dir, remove, err := packed.Folder(ctx, path)
+	if err != nil {
+		return &Findings{path: path, Wrong: []string{err.Error()}}, func() {}
+	}
+	f = Bundle(ctx, dir, kinds)
+	f.path = path
+	return f, remove
+}
+
 // Err returns nil if nothing is wrong, and otherwise the first few things that are.
 func (f *Findings) Err() error {
 	if len(f.Wrong) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s does not verify:\n    %s", f.Dir, strings.Join(f.Wrong[:min(len(f.Wrong), 10)], "\n    "))
+	return fmt.Errorf("%s does not verify:\n    %s", f.path, strings.Join(f.Wrong[:min(len(f.Wrong), 10)], "\n    "))
 }
 
 func (f *Findings) wrongf(format string, args ...any) {
@@ -134,15 +151,25 @@ func (f *Findings) checkSums(ctx context.Context) {
 	f.record("checksums: every file is as listed, and there is no other", "", problems)
 }
 
-func (f *Findings) checkSamples() bool {
-	problems := f.Result.Check()
-	header := f.Result.Head()
+// Consistent names each way in which a result that was read disagrees with itself.
+// If there is none, it is safe to render.
+func Consistent(result suite.Result) []string {
+	return append(checkResult(result), checkProvenance(result.Head())...)
+}
+
+func checkResult(result suite.Result) []string {
+	problems, header := result.Check(), result.Head()
 	if !header.Complete {
 		problems = append(problems, "complete is not true")
 	}
 	if header.FinishedAt.Before(header.StartedAt) {
 		problems = append(problems, "it finished before it started")
 	}
+	return problems
+}
+
+func (f *Findings) checkSamples() bool {
+	problems := checkResult(f.Result)
 	if !f.record("samples: their counts and gates are as configured, and they give every summary", "raw.json: ", problems) {
 		return false
 	}
