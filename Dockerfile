@@ -12,7 +12,8 @@ FROM golang:1.26.6-bookworm
 COPY --from=build /go/pkg /go/pkg
 COPY --from=build /src /src
 RUN chmod a+rwx /go/pkg && ln -s /src/dist/argonbench /usr/local/bin/argonbench
-ENV GOCACHE=/tmp/go-build HOME=/tmp
+# The base image forbids a newer toolchain, which an engine's go.mod may ask for.
+ENV GOCACHE=/tmp/go-build HOME=/tmp GOTOOLCHAIN=auto
 WORKDIR /bench
 ENTRYPOINT ["/src/docker/entrypoint.sh"]
 CMD ["help"]

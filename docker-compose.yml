@@ -3,6 +3,9 @@ services:
   mongo:
     image: mongo:7.0.43
     command: [mongod, --replSet, rs0, --bind_ip_all, --quiet]
+    # mongod keeps a dropped sandbox's files open for minutes, and dies at Docker's 1,024.
+    ulimits:
+      nofile: {soft: 64000, hard: 64000}
     healthcheck:
       # It initiates the set and waits for a primary. After that it only looks
       # for a mark, because starting mongosh would take CPU from the benchmark.

@@ -24,7 +24,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - name: mage lint, mage test
         shell: bash -el {0} # a login shell has micromamba
         run: PATH="$(dirname "$MAMBA_EXE"):$PATH" .ci/run
@@ -78,7 +78,7 @@ jobs:
       - name: Keep the bundle and logs
         if: always()
         continue-on-error: true # the checks decide the job, not the upload
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: smoke
           path: |

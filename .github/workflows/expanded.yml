@@ -89,7 +89,7 @@ jobs:
         run: go tool mage verify "results/shard-$SHARD" -flags="-expect-engine-commit $COMMIT -expect-suite-commit $GITHUB_SHA"
       - name: Keep the shard, finished or not
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: |
@@ -109,7 +109,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: results
@@ -118,7 +118,7 @@ jobs:
           go tool mage merge results/expanded "$(seq -s, -f 'results/shard-%g' "$SHARDS")"
           go tool mage verify results/expanded
           cat results/expanded/summary.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: expanded
           path: results/expanded

@@ -32,7 +32,8 @@ func OpenPage(t *testing.T, path string) (dom string) {
 
 func findBrowser(t *testing.T) string {
 	t.Helper()
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
+	// On Ubuntu 24.04, AppArmor lets Chrome start its sandbox, and not an unpackaged Chromium.
+	names := []string{"google-chrome", "chromium", "chromium-browser"}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
