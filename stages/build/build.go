@@ -5,6 +5,7 @@ package build
 import (
 	"context"
 	"debug/buildinfo"
+	"errors"
 	"fmt"
 	"go/version"
 	"os"
@@ -82,6 +83,9 @@ func buildEngines(ctx context.Context, run *suite.Run) error {
 func (t *tree) blame(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx) // which is not the engine's fault
+	}
+	if errors.Is(err, gobuild.ErrCache) {
+		return err
 	}
 	return fmt.Errorf("%w at %s: %w", suite.ErrNoBuild, t.engine.Revision(), err)
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/sys/proc"
@@ -29,6 +30,12 @@ type Go struct {
 	// Toolchain, such as go1.26.6, replaces the one that the module would select.
 	Toolchain string
 }
+
+// ErrCache says that the fault is this machine's, and not the source's.
+var ErrCache = errors.New("go cannot write its caches: set GOCACHE and GOMODCACHE to folders that it can write")
+
+var cacheTrouble = regexp.MustCompile(`failed to initialize build cache|build cache is (required|disabled)|` +
+	`could not create module cache|(go-build|pkg/mod)\S*: (permission denied|read-only file system)`)
 
 // Method describes a build, for the provenance.
 func (g Go) Method() string {
@@ -56,6 +63,8 @@ func (g Go) Output(ctx context.Context, args ...string) ([]byte, error) {
 	_, err := proc.Run(ctx, cmd)
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("go is not on PATH, and is needed to build the frozen source: see https://go.dev/doc/install")
+	} else if err != nil && cacheTrouble.MatchString(tail.String()) {
+		return nil, tail.Explain(ErrCache)
 	} else if err != nil {
 		return nil, tail.Explain(fmt.Errorf("go failed: %w", err))
 	}

@@ -3,30 +3,37 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
+	"regexp"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
-// A Program is something that can be installed.
+// A Program is something that can be installed. It must answer --version.
 type Program struct {
 	Name    string // of the executable
 	Package string // on conda-forge
 	Version string
 	// Release locates the maker's own archive for this system; nil if there is none.
 	Release func(version string) (Release, error)
+	// Instructions says what the program needs of a CPU, for when it meets one that lacks it.
+	Instructions string
 }
 
-// installedMark is written last, so that an interrupted install is not trusted.
-const installedMark = ".installed"
+const (
+	// installedMark is written once the program has been seen to start, so that
+	// neither an interrupted install nor a useless one is trusted later.
+	installedMark = ".installed"
+	lockRetry     = 200 * time.Millisecond
+)
 
 // Find returns the program's absolute path: from PATH, else from the cache,
 // installing it there first if need be. It tells logf when it installs.
@@ -39,74 +46,110 @@ func (p Program) Find(ctx context.Context, logf func(format string, args ...any)
 		return "", fmt.Errorf("%s is not on PATH, and there is no cache to install it in: %w", p.Name, err)
 	}
 	prefix := filepath.Join(cache, "argonbench", p.Package+"-"+p.Version)
-	unlock, err := lock(ctx, prefix+".lock")
-	if err != nil {
-		return "", err
+	if installed(prefix) { // before any lock is made, so that a read-only cache will do
+		return p.binary(prefix), nil
 	}
-	defer unlock()
-	if _, err := os.Stat(filepath.Join(prefix, installedMark)); err != nil {
-		if err := p.install(ctx, prefix, logf); err != nil {
-			return "", fmt.Errorf("install %s %s (or put it on PATH yourself): %w", p.Name, p.Version, err)
-		}
+	lock := flock.New(prefix+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	defer lock.Close()
+	if err = os.MkdirAll(filepath.Dir(prefix), 0o755); err == nil {
+		_, err = lock.TryLockContext(ctx, lockRetry)
 	}
-	return filepath.Join(prefix, "bin", p.Name), nil
+	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case err != nil:
+		return "", fmt.Errorf("%s is not on PATH, and the cache to install it in is not writable (%w): "+
+			"put it on PATH, or set XDG_CACHE_HOME (on macOS, HOME) to a folder that is", p.Name, err)
+	case installed(prefix): // by the process that held the lock
+		return p.binary(prefix), nil
+	}
+	if err := p.install(ctx, prefix, logf); err != nil {
+		return "", fmt.Errorf("install %s %s (or put it on PATH yourself): %w", p.Name, p.Version, err)
+	}
+	return p.binary(prefix), nil
 }
 
+func installed(prefix string) bool {
+	_, err := os.Stat(filepath.Join(prefix, installedMark))
+	return err == nil
+}
+
+func (p Program) binary(prefix string) string { return filepath.Join(prefix, "bin", p.Name) }
+
+// A source is one way to get a program.
+type source struct {
+	name  string
+	fetch func(ctx context.Context, prefix string) error
+}
+
+// sources lists the ways that this system has, the best first.
+func (p Program) sources() (sources []source) {
+	for _, name := range []string{"micromamba", "mamba", "conda"} {
+		if conda, err := exec.LookPath(name); err == nil {
+			sources = append(sources, source{"conda-forge", func(ctx context.Context, prefix string) error {
+				return p.run(ctx, conda, "create", "--yes", "--quiet", "--prefix", prefix,
+					"--override-channels", "--channel", "conda-forge", p.Package+"="+p.Version)
+			}})
+			break
+		}
+	}
+	if p.Release != nil {
+		sources = append(sources, source{"its maker's archive", p.fromRelease})
+	}
+	return sources
+}
+
+// install tries each source until one gives a program that starts.
 func (p Program) install(ctx context.Context, prefix string, logf func(string, ...any)) error {
+	var failures []error
+	for _, from := range p.sources() {
+		logf("installing %s %s from %s into %s, once", p.Name, p.Version, from.name, prefix)
+		err := p.installFrom(ctx, from, prefix)
+		if err == nil {
+			return nil
+		}
+		failures = append(failures, fmt.Errorf("from %s: %w", from.name, err), os.RemoveAll(prefix))
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	if failures == nil {
+		return errors.New("none of micromamba, mamba and conda is on PATH")
+	}
+	return errors.Join(failures...)
+}
+
+func (p Program) installFrom(ctx context.Context, from source, prefix string) error {
 	if err := os.RemoveAll(prefix); err != nil {
 		return err
 	}
-	var err error
-	if conda := findConda(); conda != "" {
-		logf("installing %s %s from conda-forge into %s, once", p.Name, p.Version, prefix)
-		err = p.fromConda(ctx, conda, prefix)
-	} else if p.Release != nil {
-		logf("downloading %s %s into %s, once", p.Name, p.Version, prefix)
-		err = p.fromRelease(ctx, prefix)
-	} else {
-		err = errors.New("none of micromamba, mamba and conda is on PATH")
+	if err := from.fetch(ctx, prefix); err != nil {
+		return err
 	}
-	if err != nil {
-		return errors.Join(err, os.RemoveAll(prefix))
+	if err := p.run(ctx, p.binary(prefix), "--version"); err != nil {
+		return fmt.Errorf("it does not start on this system: %w", err)
 	}
 	return os.WriteFile(filepath.Join(prefix, installedMark), nil, 0o644)
 }
 
-func findConda() string {
-	for _, name := range []string{"micromamba", "mamba", "conda"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	return ""
-}
-
-func (p Program) fromConda(ctx context.Context, conda, prefix string) error {
-	cmd := exec.Command(conda, "create", "--yes", "--quiet", "--prefix", prefix,
-		"--override-channels", "--channel", "conda-forge", p.Package+"="+p.Version)
+func (p Program) run(ctx context.Context, program string, args ...string) error {
+	cmd := exec.Command(program, args...)
 	var tail proc.Tail
 	cmd.Stdout, cmd.Stderr = &tail, &tail
 	if _, err := proc.Run(ctx, cmd); err != nil {
-		return tail.Explain(fmt.Errorf("%s: %w", filepath.Base(conda), err))
+		return p.ExplainDeath(tail.Explain(fmt.Errorf("%s: %w", filepath.Base(program), err)))
 	}
 	return nil
 }
 
-// lock waits until no other process is installing the same program.
-func lock(ctx context.Context, path string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, err
+// illegalInstruction matches that death as Go words it, as a wrapper's shell reports it,
+// and as a program that catches the signal logs it.
+var illegalInstruction = regexp.MustCompile(`(?i)illegal instruction|exit status 132\b`)
+
+// ExplainDeath adds what the program needs of a CPU, if err tells of an illegal instruction.
+func (p Program) ExplainDeath(err error) error {
+	if p.Instructions == "" || !illegalInstruction.MatchString(err.Error()) {
+		return err
 	}
-	f, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	for syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK {
-		select {
-		case <-ctx.Done():
-			return nil, cmp.Or(context.Cause(ctx), f.Close())
-		case <-time.After(200 * time.Millisecond):
-		}
-	}
-	return func() { _ = f.Close() }, nil
+	return fmt.Errorf("%w\n%s", err, p.Instructions)
 }

@@ -10,7 +10,11 @@ import (
 
 // The pinned programs.
 var (
-	Mongod       = Program{Name: "mongod", Package: "mongodb", Version: "7.0.34", Release: mongodRelease}
+	Mongod = Program{
+		Name: "mongod", Package: "mongodb", Version: "7.0.34", Release: mongodRelease,
+		Instructions: "MongoDB 5 and later need a CPU with AVX (on ARM, ARMv8.2-A). A virtual machine or an " +
+			"emulator may hide it: pass the host's CPU type through, or set MONGODB_URI to a replica set elsewhere.",
+	}
 	Rclone       = Program{Name: "rclone", Package: "rclone", Version: "1.73.3", Release: rcloneRelease}
 	GolangciLint = Program{Name: "golangci-lint", Package: "golangci-lint", Version: "2.12.2"}
 )
