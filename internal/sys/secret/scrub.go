@@ -31,7 +31,11 @@ func (s *Scrubber) Hide(value String) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.secrets = append(s.secrets, plain, url.QueryEscape(plain), url.PathEscape(plain))
+	for _, spelling := range []string{plain, url.QueryEscape(plain), url.PathEscape(plain)} {
+		if !slices.Contains(s.secrets, spelling) {
+			s.secrets = append(s.secrets, spelling)
+		}
+	}
 	slices.SortFunc(s.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 }
 
@@ -51,7 +55,11 @@ func (s *Scrubber) Redact(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range s.secrets {
-		text = strings.ReplaceAll(text, value, redacted)
+		if plainWord.MatchString(value) {
+			text = redactPlain(text, value)
+		} else {
+			text = strings.ReplaceAll(text, value, redacted)
+		}
 	}
 	return text
 }

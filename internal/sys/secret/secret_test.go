@@ -36,3 +36,33 @@ func TestALogIsScrubbedHoweverItIsWritten(t *testing.T) {
 		t.Errorf("got  %s (%v)\nwant %s", out.String(), err, want)
 	}
 }
+
+func TestRedactingAPlainWordDoesNotGiveItAway(t *testing.T) {
+	var s Scrubber
+	s.Hide(New("argon"))
+	for _, innocent := range []string{
+		"argonbench: argon_br_1 is gone", "the argon engine", "password for ../argon/pkg", "token: argon.go, argon-lab",
+	} {
+		if got := s.Redact(innocent); got != innocent {
+			t.Errorf("%q became %q", innocent, got)
+		}
+	}
+	for _, leak := range []string{
+		"mongodb://argonbench:%s@host", "first\n %s\r\nlast", "--pass=%s -v", "PW=%s", "wrong password %s.",
+		`{"token": "%s"}`, "Authorization: Bearer %s", "sync --pass %s",
+	} {
+		if got := s.Redact(fmt.Sprintf(leak, "argon")); got != fmt.Sprintf(leak, redacted) {
+			t.Errorf("%q became %q", leak, got)
+		}
+	}
+}
+
+func TestAnyOtherSecretIsRedactedEverywhere(t *testing.T) {
+	for _, value := range []string{"hunter2", "correct-horse", "xKfjQpLm", "correcthorsebatterystaple"} {
+		var s Scrubber
+		s.Hide(New(value))
+		if got := s.Redact("in" + value + "side"); got != "in"+redacted+"side" {
+			t.Errorf("%s is left in %q", value, got)
+		}
+	}
+}
