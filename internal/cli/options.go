@@ -138,7 +138,7 @@ func newPlan(flags *flag.FlagSet, kind suite.Kind, config any, engines map[bundl
 		plan.Flags[f.Name] = value
 		if _, local := f.Value.(*localValue); local && value != "" {
 			if plan.Local[f.Name] = value; value != suite.BuiltIn {
-				value = "<" + f.Name + ">"
+				value = placeholder(f.Name)
 			}
 		}
 		if value != f.DefValue {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 
@@ -84,22 +83,6 @@ func (f *runFlags) dir() (string, error) {
 }
 
 func newDir(results *localValue) string { return cmp.Or(results.value, runner.DefaultDir()) }
-
-// checkSame allows the first command line to be repeated with -resume, and no other.
-func (f *runFlags) checkSame(plan suite.Plan) (err error) {
-	for _, kind := range runner.Kinds {
-		if f.all.Name() == kind.Name && kind.Name != plan.Suite {
-			return usagef("that is a run of the %s suite, not of %s", plan.Suite, kind.Name)
-		}
-	}
-	f.all.Visit(func(given *flag.Flag) {
-		recorded := plan.Flags[given.Name]
-		if given.Name != "resume" && given.Name != "results" && given.Value.String() != recorded {
-			err = usagef("-resume goes on with the recorded options, and -%s was %q, not %q", given.Name, recorded, given.Value)
-		}
-	})
-	return err
-}
 
 // summarize prints a run's conclusion, if it has one yet.
 func (a *app) summarize(dir string) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/bundle/verify"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
@@ -68,3 +69,6 @@ func Shown(path string) string {
 	}
 	return path
 }
+
+// Pastable is Shown for a path inside a command that a message suggests.
+func Pastable(path string) string { return proc.QuotePath(Shown(path)) }

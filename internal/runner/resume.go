@@ -16,8 +16,7 @@ import (
 // began the run, that version does the work, and Resume returns HandedOver.
 func (r *Runner) Resume(ctx context.Context, dir, until string, accept func(suite.Plan) error) error {
 	if Sealed(dir) {
-		r.Progress.Logf("the run had already finished")
-		return verify.Bundle(ctx, dir, Kinds).Err()
+		return r.acceptFinished(ctx, dir, accept)
 	}
 	directory, plan, err := Open(dir)
 	if err != nil {
@@ -47,6 +46,21 @@ func (r *Runner) Resume(ctx context.Context, dir, until string, accept func(suit
 		}
 	}
 	return r.execute(ctx, run, s, until)
+}
+
+// acceptFinished verifies a run that has nothing left to do. Its journal is gone, so
+// accept gets what the bundle keeps of the plan: the suite and the command.
+func (r *Runner) acceptFinished(ctx context.Context, dir string, accept func(suite.Plan) error) error {
+	findings := verify.Bundle(ctx, dir, Kinds)
+	if err := findings.Err(); err != nil {
+		return err
+	}
+	header := findings.Result.Head()
+	if err := accept(suite.Plan{Suite: header.Suite, Command: header.Provenance.Command}); err != nil {
+		return err
+	}
+	r.Progress.Logf("the run had already finished")
+	return nil
 }
 
 // checkAdapters makes sure that the remaining cells measure the recorded binary.

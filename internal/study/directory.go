@@ -19,6 +19,9 @@ var Names = []string{"bisect", "history"}
 // stepsDir holds a run directory for each step.
 const stepsDir = "steps"
 
+// commandFile holds the command line of a finished study.
+const commandFile = "command.json"
+
 func resultFile(name string) string { return name + ".json" }
 
 func concluded(dir, name string) bool {
@@ -44,9 +47,9 @@ func Refuse(dir string) error {
 	if name == "" {
 		return nil
 	}
-	dir = runner.Shown(dir)
 	return runner.Usagef("that is a search, not one run. Each folder in %s is a run of its own. "+
-		"To finish the search, or see its conclusion: argonbench %s -resume %s", filepath.Join(dir, stepsDir), name, dir)
+		"To finish the search, or see its conclusion: argonbench %s -resume %s",
+		runner.Shown(filepath.Join(dir, stepsDir)), name, runner.Pastable(dir))
 }
 
 // Clean cleans the unfinished steps of the unfinished study in dir, which hold all its fixtures.

@@ -8,7 +8,9 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
@@ -48,8 +50,7 @@ func (k Kind) Start(ctx context.Context, r *runner.Runner, plan suite.Plan, dir 
 // Resume continues the study in dir, as runner.Runner.Resume does a run.
 func (k Kind) Resume(ctx context.Context, r *runner.Runner, dir string, accept func(suite.Plan) error) error {
 	if concluded(dir, k.Name) {
-		r.Progress.Logf("the search had already finished")
-		return nil
+		return k.acceptFinished(r, dir, accept)
 	}
 	directory, plan, err := runner.Open(dir)
 	if err != nil {
@@ -68,6 +69,20 @@ func (k Kind) Resume(ctx context.Context, r *runner.Runner, dir string, accept f
 		return err
 	}
 	return k.execute(ctx, s)
+}
+
+// acceptFinished has accept judge the command of a study that has nothing left to do.
+func (k Kind) acceptFinished(r *runner.Runner, dir string, accept func(suite.Plan) error) error {
+	plan := suite.Plan{Suite: k.Name}
+	err := bundle.ReadJSON(dir, commandFile, &plan.Command)
+	if err == nil {
+		err = accept(plan)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // the first release kept no command
+		return err
+	}
+	r.Progress.Logf("the search had already finished")
+	return nil
 }
 
 // handOverIfOther leaves the study to the version of argonbench that began it.
@@ -89,7 +104,7 @@ func (k Kind) execute(ctx context.Context, s *Study) error {
 	}
 	if err = s.Execute(ctx, stages); err != nil && pipeline.Unfinished(s.Path()) {
 		err = fmt.Errorf("%w\nFinished steps are kept. To go on with the whole search: argonbench %s -resume %s",
-			err, k.Name, runner.Shown(s.Path()))
+			err, k.Name, runner.Pastable(s.Path()))
 	}
 	return err
 }
@@ -104,6 +119,7 @@ func (s *Study) Conclude(document page.Document, result any) error {
 		return cmp.Or(
 			atomicfile.Write(s.Path(bundle.MarkdownFile), document.Markdown()),
 			atomicfile.Write(s.Path(bundle.HTMLFile), web),
+			atomicfile.WriteJSON(s.Path(commandFile), s.Plan.Command),
 			atomicfile.WriteJSON(s.Path(resultFile(s.Plan.Suite)), result))
 	})
 }

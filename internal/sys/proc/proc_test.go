@@ -44,3 +44,14 @@ func TestTailKeepsWholeLastLines(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAQuotedPathSurvivesAShell(t *testing.T) {
+	for _, path := range []string{"results/run-1", "a run", "it's $HOME; `x` *", "~/x", "résultats", "a\nb"} {
+		if out, err := exec.Command("/bin/sh", "-c", "printf %s "+QuotePath(path)).Output(); string(out) != path {
+			t.Errorf("%s gives %q (%v)", QuotePath(path), out, err)
+		}
+	}
+	if got := QuotePath("-run"); got != "./-run" {
+		t.Errorf("a path that looks like a flag is written %s", got)
+	}
+}

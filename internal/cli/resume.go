@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"flag"
+	"strings"
+
+	"github.com/argonbench/argonbench/internal/runner"
+	"github.com/argonbench/argonbench/internal/suite"
+)
+
+// checkSame allows the first command line to be repeated with -resume, and no other.
+func (f *runFlags) checkSame(plan suite.Plan) (err error) {
+	for _, kind := range runner.Kinds {
+		if f.all.Name() == kind.Name && kind.Name != plan.Suite {
+			return usagef("that is a run of the %s suite, not of %s", plan.Suite, kind.Name)
+		}
+	}
+	recorded := plan.Flags
+	if recorded == nil {
+		recorded = flagsOf(plan.Command)
+	}
+	f.all.Visit(func(given *flag.Flag) {
+		was, now := recorded[given.Name], given.Value.String()
+		// A finished run keeps no path of this host, so any path may be the one that it had.
+		somePath := was == placeholder(given.Name) && now != suite.BuiltIn
+		if given.Name != "resume" && given.Name != "results" && now != was && !somePath {
+			err = usagef("-resume goes on with the recorded options, and -%s was %q, not %q", given.Name, was, now)
+		}
+	})
+	return err
+}
+
+// flagsOf returns the value of every flag in a command that newPlan recorded.
+func flagsOf(recorded []string) map[string]string {
+	values := map[string]string{}
+	if len(recorded) < 2 {
+		return values
+	}
+	c, words, err := find(recorded[1:])
+	if err != nil {
+		return values
+	}
+	defaults := newFlagSet(c)
+	c.declare(defaults)
+	defaults.VisitAll(func(f *flag.Flag) { values[f.Name] = f.DefValue })
+	for _, word := range words {
+		name, value, _ := strings.Cut(strings.TrimPrefix(word, "-"), "=")
+		values[name] = value
+	}
+	return values
+}
+
+// placeholder stands for a local flag's value in a recorded command.
+func placeholder(name string) string { return "<" + name + ">" }
