@@ -2,7 +2,9 @@ package bundle
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/argonbench/argonbench/internal/page"
 )
@@ -29,6 +31,9 @@ type Host struct {
 	ID          string `json:"host_id"` // a hash of its name, to tell shards' machines apart
 	Isolation   string `json:"isolation"`
 	Timing      string `json:"timing"`
+	// CPULimit, in CPUs, and MemoryLimit are those of a container or a control group; 0 for none.
+	CPULimit    float64 `json:"cpu_limit,omitempty"`
+	MemoryLimit int64   `json:"memory_limit_bytes,omitempty"`
 }
 
 // Deployment describes MongoDB, for the suites that use it.
@@ -43,7 +48,14 @@ type Deployment struct {
 	TLS             bool          `json:"tls"`
 	Private         bool          `json:"private_deployment"`
 	ChunkStore      string        `json:"chunk_store,omitempty"`
+	// URIOptions words the options that the engine connected with, less those that only name things.
+	URIOptions string `json:"uri_options,omitempty"`
+	// Refused lists the commands that the server would not answer, so that some of the above is unknown.
+	Refused string `json:"refused_commands,omitempty"`
 }
+
+// ConfigCommand is the only source of MajorityJournal.
+const ConfigCommand = "replSetGetConfig"
 
 // StorageEngine is serverStatus's section of that name.
 type StorageEngine struct {
@@ -74,6 +86,12 @@ func (e Environment) Facts() page.Facts {
 		{Name: "Kernel", Value: e.Kernel},
 		{Name: "Go", Value: e.Go},
 	}
+	if e.CPULimit > 0 {
+		facts = append(facts, page.Fact{Name: "CPU limit", Value: fmt.Sprintf("%.3g CPUs", e.CPULimit)})
+	}
+	if e.MemoryLimit > 0 {
+		facts = append(facts, page.Fact{Name: "Memory limit", Value: page.Bytes(e.MemoryLimit)})
+	}
 	if e.MongoVersion == "" {
 		return facts
 	}
@@ -81,26 +99,42 @@ func (e Environment) Facts() page.Facts {
 	if e.Private {
 		owner = "private"
 	}
-	return append(facts, page.Facts{
+	majorityJournal := page.YesNo(e.MajorityJournal)
+	if strings.Contains(e.Refused, ConfigCommand) {
+		majorityJournal = "unknown"
+	}
+	facts = append(facts, page.Facts{
 		{Name: "MongoDB", Value: e.MongoVersion + ", " + e.StorageEngine.Name},
 		{Name: "Topology", Value: fmt.Sprintf("%s replica set of %s", owner, page.Plural(e.Members, "member"))},
 		{Name: "Write concern", Value: e.WriteConcern},
-		{Name: "Majority waits for the journal", Value: page.YesNo(e.MajorityJournal)},
+		{Name: "Majority waits for the journal", Value: majorityJournal},
 		{Name: "Authentication", Value: page.YesNo(e.Authentication)},
 		{Name: "TLS", Value: page.YesNo(e.TLS)},
 	}...)
+	if e.URIOptions != "" {
+		facts = append(facts, page.Fact{Name: "Connection options", Value: e.URIOptions})
+	}
+	if e.Refused != "" {
+		facts = append(facts, page.Fact{Name: "The server refused", Value: e.Refused})
+	}
+	return facts
 }
 
 // Differences says, one fact a line, how other differs from e.
 func (e Environment) Differences(other Environment) []string {
-	theirs := map[string]string{}
-	for _, fact := range other.Facts() {
-		theirs[fact.Name] = fact.Value
+	const absent = "not stated"
+	ours, theirs := e.Facts(), other.Facts()
+	value := func(facts page.Facts, name string) string {
+		if i := slices.IndexFunc(facts, func(f page.Fact) bool { return f.Name == name }); i >= 0 {
+			return facts[i].Value
+		}
+		return absent
 	}
 	var lines []string
-	for _, fact := range e.Facts() {
-		if fact.Value != theirs[fact.Name] {
-			lines = append(lines, fmt.Sprintf("%s: %s against %s", fact.Name, fact.Value, theirs[fact.Name]))
+	for _, fact := range slices.Concat(ours, theirs) {
+		a, b := value(ours, fact.Name), value(theirs, fact.Name)
+		if line := fmt.Sprintf("%s: %s against %s", fact.Name, a, b); a != b && !slices.Contains(lines, line) {
+			lines = append(lines, line)
 		}
 	}
 	return lines

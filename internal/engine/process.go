@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -115,10 +116,10 @@ func WithAppName(uri, name string) string {
 // Can reports whether the adapter states an ability.
 func (p *Process) Can(ability protocol.Ability) bool { return slices.Contains(p.abilities, ability) }
 
-// environment is nearly empty, so that no GOGC or ARGON_* of the user's can
-// change a figure without the report knowing.
+// environment is nearly empty, so that no GOGC or ARGON_* of the user's can change a
+// figure without the report knowing. GOMAXPROCS is the one that the report states.
 func environment() []string {
-	env := []string{storeVariable + "=mongodb"}
+	env := []string{storeVariable + "=mongodb", fmt.Sprint("GOMAXPROCS=", runtime.GOMAXPROCS(0))}
 	for _, name := range []string{"SSL_CERT_FILE", "SSL_CERT_DIR"} {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)

@@ -3,11 +3,10 @@ package mongodb
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,8 +21,6 @@ import (
 )
 
 const (
-	// URIVariable names an existing deployment.
-	URIVariable = "MONGODB_URI"
 	// PrivateID is the ID of any private deployment.
 	PrivateID = "private"
 
@@ -33,10 +30,12 @@ const (
 
 // A Deployment is a connected replica set of MongoDB 7 or later.
 type Deployment struct {
+	// URI is what every client connects with, the engines' too.
 	URI secret.String
 	// Client writes and reads with majority concern, on the primary.
 	Client *mongo.Client
 	// ID is the replica set's own, which survives restarts and changes of address.
+	// If the server will not tell it, it is a hash of the members' addresses.
 	ID      string
 	Version string
 
@@ -45,20 +44,21 @@ type Deployment struct {
 }
 
 type replicaSetConfig struct {
-	Name            string     `bson:"_id"`
-	Members         []bson.Raw `bson:"members"`
-	MajorityJournal bool       `bson:"writeConcernMajorityJournalDefault"`
-	Settings        struct {
-		ID bson.ObjectID `bson:"replicaSetId"`
-	} `bson:"settings"`
+	name            string
+	members         int
+	majorityJournal bool
+	// whole is false if the server would not show its configuration, which alone has majorityJournal.
+	whole bool
 }
 
-// EnvironmentURI returns the user's connection string, or "" for a private deployment.
-func EnvironmentURI() string { return strings.TrimSpace(os.Getenv(URIVariable)) }
+type helloReply struct {
+	SetName                   string `bson:"setName"`
+	Hosts, Passives, Arbiters []string
+}
 
 // Connect connects to an existing deployment and checks that it will do.
 func Connect(ctx context.Context, uri secret.String) (*Deployment, error) {
-	d := &Deployment{URI: uri}
+	d := &Deployment{URI: secret.New(withoutPoolLimit(uri.Reveal()))}
 	var err error
 	if d.Client, err = d.NewClient(); err != nil {
 		if strings.Contains(uri.Reveal(), "@") { // the driver's message could quote part of a password
@@ -88,9 +88,7 @@ func (d *Deployment) options() *options.ClientOptions {
 func (d *Deployment) identify(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectDeadline)
 	defer cancel()
-	var hello struct {
-		SetName string `bson:"setName"`
-	}
+	var hello helloReply
 	if err := d.admin(ctx, "hello", &hello); err != nil {
 		return d.explainUnreachable(err)
 	}
@@ -102,12 +100,40 @@ func (d *Deployment) identify(ctx context.Context) error {
 		return fmt.Errorf("MongoDB at %s is standalone or a router, and capture needs a replica set: "+
 			"start mongod with --replSet and initiate it, or unset %s to get a private one", d.hosts(), URIVariable)
 	}
-	var reply struct{ Config replicaSetConfig }
-	if err := d.admin(ctx, "replSetGetConfig", &reply); err != nil {
-		return fmt.Errorf("read the replica set's configuration (%s needs a user with the clusterMonitor role): %w", URIVariable, err)
+	return d.readConfig(ctx, hello)
+}
+
+func (d *Deployment) readConfig(ctx context.Context, hello helloReply) error {
+	var reply struct {
+		Config struct {
+			Members         []bson.Raw `bson:"members"`
+			MajorityJournal bool       `bson:"writeConcernMajorityJournalDefault"`
+			Settings        struct {
+				ID bson.ObjectID `bson:"replicaSetId"`
+			} `bson:"settings"`
+		}
 	}
-	d.config, d.ID = reply.Config, reply.Config.Settings.ID.Hex()
+	switch err := d.admin(ctx, "replSetGetConfig", &reply); {
+	case err == nil:
+		d.ID = reply.Config.Settings.ID.Hex()
+		d.config = replicaSetConfig{hello.SetName, len(reply.Config.Members), reply.Config.MajorityJournal, true}
+	case refused(err):
+		// The members' addresses are then all that tells this set from another of its name.
+		members := slices.Sorted(slices.Values(slices.Concat(hello.Hosts, hello.Passives, hello.Arbiters)))
+		d.ID = fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, hello.SetName, members)))
+		d.config = replicaSetConfig{name: hello.SetName, members: len(members)}
+	default:
+		return fmt.Errorf("read the replica set's configuration: %w", err)
+	}
 	return nil
+}
+
+// refused reports whether the server will not run a command for this user. Atlas's
+// shared tiers refuse several that describe a deployment, whatever the user's roles.
+func refused(err error) bool {
+	const unauthorized, commandNotFound, notSupported, atlasError = 13, 59, 115, 8000
+	refusal, ok := errors.AsType[mongo.ServerError](err)
+	return ok && slices.ContainsFunc([]int{unauthorized, commandNotFound, notSupported, atlasError}, refusal.HasErrorCode)
 }
 
 func (d *Deployment) explainUnreachable(err error) error {
@@ -154,23 +180,4 @@ func Disconnect(client *mongo.Client) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = client.Disconnect(ctx) // the server ends its sessions by itself
-}
-
-var secretsInURI = []*regexp.Regexp{
-	regexp.MustCompile(`://[^:@]*:(.+)@`),
-	regexp.MustCompile(`://[^:@]*:([^@]+)@`), // the same, if an option holds an @ too
-	regexp.MustCompile(`(?i)(?:password=|session_token(?::|%3A))([^&,]+)`),
-}
-
-// HideSecrets tells a scrubber about every credential in a connection string,
-// even one that does not parse.
-func HideSecrets(scrubber *secret.Scrubber, uri string) {
-	for _, pattern := range secretsInURI {
-		for _, match := range pattern.FindAllStringSubmatch(uri, -1) {
-			scrubber.Hide(secret.New(match[1]))
-			if decoded, err := url.PathUnescape(match[1]); err == nil {
-				scrubber.Hide(secret.New(decoded))
-			}
-		}
-	}
 }

@@ -1,8 +1,10 @@
 package mongodb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -11,7 +13,8 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 )
 
-// Describe reads the deployment's part of the environment.
+// Describe reads the deployment's part of the environment. What the server refuses
+// to tell is recorded as unknown.
 func (d *Deployment) Describe(ctx context.Context) (bundle.Deployment, error) {
 	var status struct {
 		StorageEngine struct {
@@ -19,27 +22,38 @@ func (d *Deployment) Describe(ctx context.Context) (bundle.Deployment, error) {
 			Oldest               bson.Timestamp `bson:"oldestRequiredTimestampForCrashRecovery"`
 		} `bson:"storageEngine"`
 	}
-	if err := d.admin(ctx, "serverStatus", &status); err != nil {
+	var unanswered []string
+	if !d.config.whole {
+		unanswered = append(unanswered, bundle.ConfigCommand)
+	}
+	if err := d.admin(ctx, "serverStatus", &status); refused(err) {
+		unanswered = append(unanswered, "serverStatus")
+	} else if err != nil {
 		return bundle.Deployment{}, fmt.Errorf("read MongoDB's status: %w", err)
 	}
 	storage := status.StorageEngine.StorageEngine
+	storage.Name = cmp.Or(storage.Name, "unknown storage engine")
 	storage.OldestRequired = bundle.Timestamp(status.StorageEngine.Oldest)
 	concern, err := d.defaultWriteConcern(ctx)
-	if err != nil {
+	if refused(err) {
+		concern, unanswered = "unknown", append(unanswered, "getDefaultRWConcern")
+	} else if err != nil {
 		return bundle.Deployment{}, fmt.Errorf("read MongoDB's default write concern: %w", err)
 	}
 	options := d.options()
 	return bundle.Deployment{
 		MongoVersion:    d.Version,
 		StorageEngine:   storage,
-		ReplicaSet:      d.config.Name,
-		Members:         len(d.config.Members),
-		MajorityJournal: d.config.MajorityJournal,
+		ReplicaSet:      d.config.name,
+		Members:         d.config.members,
+		MajorityJournal: d.config.majorityJournal,
 		WriteConcern:    "native measured writes: majority; the engine's, unless it sets its own: " + concern,
 		Authentication:  options.Auth != nil,
 		TLS:             options.TLSConfig != nil,
 		Private:         d.Private(),
 		ChunkStore:      "mongodb",
+		URIOptions:      describeOptions(d.URI.Reveal()),
+		Refused:         strings.Join(unanswered, ", "),
 	}, nil
 }
 

@@ -54,15 +54,9 @@ func drop(ctx context.Context, db *mongo.Database) error {
 
 // sandboxes lists the checked-out databases of the branches in metadata.
 func (d *Deployment) sandboxes(ctx context.Context, metadata string) ([]string, error) {
-	// Local concern: a branch made just before a kill may not be majority-committed yet.
-	branches := d.Client.Database(metadata).Collection(protocol.BranchCollection, options.Collection().SetReadConcern(readconcern.Local()))
-	var ids []string
-	if err := branches.Distinct(ctx, "_id", bson.M{}).Decode(&ids); err != nil || len(ids) == 0 {
+	ours, err := d.possibleSandboxes(ctx, metadata)
+	if err != nil || len(ours) == 0 {
 		return nil, err
-	}
-	ours := map[string]bool{}
-	for _, id := range ids {
-		ours[protocol.SandboxDatabase(id)] = true
 	}
 	// A checkout's first write may still be under way, with its database not yet listed.
 	busy, err := d.beingWritten(ctx, "^"+protocol.SandboxDatabase(""))
@@ -71,6 +65,26 @@ func (d *Deployment) sandboxes(ctx context.Context, metadata string) ([]string, 
 	}
 	existing, err := d.Client.ListDatabaseNames(ctx, bson.M{})
 	return slices.DeleteFunc(append(existing, busy...), func(name string) bool { return !ours[name] }), err
+}
+
+// possibleSandboxes returns the name that each branch's sandbox would have. It reads
+// through a cursor, because a distinct's one reply cannot pass 16 MB.
+func (d *Deployment) possibleSandboxes(ctx context.Context, metadata string) (map[string]bool, error) {
+	// Local concern: a branch made just before a kill may not be majority-committed yet.
+	local := options.Collection().SetReadConcern(readconcern.Local())
+	branches := d.Client.Database(metadata).Collection(protocol.BranchCollection, local)
+	cursor, err := branches.Find(ctx, bson.M{}, options.Find().SetProjection(bson.M{"_id": 1}))
+	if err != nil {
+		return nil, err
+	}
+	defer cursor.Close(ctx)
+	names := map[string]bool{}
+	for cursor.Next(ctx) {
+		if id, ok := cursor.Current.Lookup("_id").StringValueOK(); ok {
+			names[protocol.SandboxDatabase(id)] = true
+		}
+	}
+	return names, cursor.Err()
 }
 
 // awaitWrites waits out writes whose client has died: MongoDB finishes them

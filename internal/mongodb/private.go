@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
+	"github.com/argonbench/argonbench/internal/sys/install"
 	"github.com/argonbench/argonbench/internal/sys/proc"
 	"github.com/argonbench/argonbench/internal/sys/secret"
 )
@@ -23,8 +24,6 @@ const (
 	stopDeadline  = 2 * time.Minute
 	// A port is free only when it is picked, and mongod takes a moment to bind it.
 	portAttempts = 3
-	// A dying mongod drops its connections a moment before its process ends.
-	dyingTime = 500 * time.Millisecond
 	// suspendedFile holds the members' ports while their data is cleanly shut down.
 	suspendedFile = "suspended.json"
 )
@@ -84,7 +83,7 @@ func (p Private) start(ctx context.Context, ports []int, isNew bool) (d *Deploym
 	set := &replicaSet{dir: p.Dir}
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, set.discard())
+			err = errors.Join(install.Mongod.ExplainDeath(err), set.discard())
 		}
 	}()
 	var hosts []string
@@ -125,38 +124,6 @@ func (d *Deployment) Suspend() error {
 		ports = append(ports, s.port)
 	}
 	return atomicfile.WriteJSON(filepath.Join(d.private.dir, suspendedFile), ports)
-}
-
-// While runs do, and cuts it short if a member of a private deployment dies,
-// for which the driver would wait. The error then has mongod's last words.
-// d may be nil.
-func (d *Deployment) While(ctx context.Context, do func(context.Context) error) error {
-	if d == nil || !d.Private() {
-		return do(ctx)
-	}
-	watched, cancel := context.WithCancel(ctx)
-	defer cancel()
-	dead := make(chan *server, len(d.private.servers))
-	for _, s := range d.private.servers {
-		go func() {
-			select {
-			case <-s.Done():
-				dead <- s
-				cancel()
-			case <-watched.Done():
-			}
-		}()
-	}
-	err := do(watched)
-	if err == nil || ctx.Err() != nil {
-		return err
-	}
-	select {
-	case s := <-dead:
-		return s.died()
-	case <-time.After(dyingTime):
-		return err
-	}
 }
 
 func (set *replicaSet) discard() error {

@@ -16,6 +16,7 @@ import (
 	"github.com/argonbench/argonbench/internal/sys/progress"
 	"github.com/argonbench/argonbench/internal/sys/secret"
 	"github.com/argonbench/argonbench/pipeline"
+	"github.com/argonbench/argonbench/stages/provision"
 )
 
 // A Runner holds what a run has of the outside world.
@@ -86,11 +87,16 @@ func (r *Runner) execute(ctx context.Context, run *suite.Run, s suite.Suite, unt
 	defer cancel()
 	stages := chain(run, s)
 	last := slices.IndexFunc(stages, func(s pipeline.Stage) bool { return s.Name == until })
-	err := run.Execute(ctx, stages[:last+1])
+	stages = stages[:last+1]
+	provisions := slices.ContainsFunc(stages, func(s pipeline.Stage) bool { return s.Name == "provision" })
+	if provisions && !run.Finished("build") {
+		defer provision.InstallEarly(ctx, run, s)()
+	}
+	err := run.Execute(ctx, stages)
 	if err == nil {
 		return run.Close()
 	}
-	dir := Shown(run.Path())
+	dir := Pastable(run.Path())
 	// A run that never reached its deployment, as when a resume refused one, has touched nothing.
 	if run.Mongo != nil || s.Members == 0 {
 		if sweepErr := run.Sweep(ctx, s); sweepErr != nil {

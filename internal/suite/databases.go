@@ -49,6 +49,18 @@ func (r *Run) NewMetadata() (pipeline.Fixture, error) {
 	return metadata, r.Enter(metadata)
 }
 
+// DropMetadata drops every metadata database in the ledger, such as an interrupted cell leaves.
+func (r *Run) DropMetadata(ctx context.Context) error {
+	for _, database := range r.Databases() {
+		if database.Kind == MetadataKind {
+			if err := r.Drop(ctx, database); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // Drop drops a database with its sandboxes, and strikes it from the ledger.
 // A cell that fails need not call it: the run then drops all that is listed.
 func (r *Run) Drop(ctx context.Context, database pipeline.Fixture) error {

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -80,6 +81,14 @@ func (r *Run) Sources() archive.Store {
 // Adapter returns where the build stage puts a side's adapter binary.
 func (r *Run) Adapter(side bundle.Side) string {
 	return r.Work("bin", string(side))
+}
+
+// EnvironmentOf returns the environment as an engine has it. An engine is started with
+// the suite's GOMAXPROCS, but may set its own; 0 means that its adapter does not say.
+func (r *Run) EnvironmentOf(gomaxprocs int) *bundle.Environment {
+	environment := r.Environment
+	environment.GOMAXPROCS = cmp.Or(gomaxprocs, environment.GOMAXPROCS)
+	return &environment
 }
 
 // SaveProvenance writes provenance.json.

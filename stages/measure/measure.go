@@ -39,7 +39,7 @@ func measure(ctx context.Context, run *suite.Run, s suite.Suite) error {
 		run.Progress.Expect(f.left())
 		run.Progress.Statusf("%s", cell.Title)
 		began := time.Now()
-		record, err := cell.Measure(ctx)
+		record, err := measureAwake(ctx, run, cell)
 		if err != nil {
 			return fmt.Errorf("cell %s: %w", cell.Title, err)
 		}

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -77,11 +79,25 @@ func provideMongo(ctx context.Context, run *suite.Run, members int) error {
 	if run.Environment.Deployment, err = deployment.Describe(ctx); err != nil {
 		return err
 	}
+	if err := checkSameOptions(run); err != nil {
+		return err
+	}
 	run.Progress.Logf("provision %s, %s", now, page.Plural(run.Environment.Members, "member"))
 	if err := run.Save(identityKey, now); err != nil {
 		return err
 	}
-	return dropInterruptedCell(ctx, run)
+	return run.DropMetadata(ctx)
+}
+
+// checkSameOptions keeps a resume from measuring its cells with other options than the report states.
+func checkSameOptions(run *suite.Run) error {
+	var first bundle.Environment
+	resumed, err := run.Load(suite.EnvironmentKey, &first)
+	if now := run.Environment.URIOptions; resumed && first.URIOptions != now {
+		return fmt.Errorf("the run began with the connection options %q, and cannot go on with %q: check %s",
+			first.URIOptions, now, mongodb.URIVariable)
+	}
+	return err
 }
 
 func open(ctx context.Context, run *suite.Run, members int) (*mongodb.Deployment, error) {
@@ -102,13 +118,14 @@ func open(ctx context.Context, run *suite.Run, members int) (*mongodb.Deployment
 	return mongodb.Private{Binary: binary, Dir: run.MongoDir(), Members: members, Log: log}.Start(ctx)
 }
 
-func dropInterruptedCell(ctx context.Context, run *suite.Run) error {
-	for _, database := range run.Databases() {
-		if database.Kind == suite.MetadataKind {
-			if err := run.Drop(ctx, database); err != nil {
-				return err
-			}
-		}
+// InstallEarly begins to install the mongod that the stage will need, if there is none, so
+// that this overlaps the stages before it. The stage waits for it to end, and if it failed,
+// tries again and says why. stop ends an install that is no longer wanted.
+func InstallEarly(ctx context.Context, run *suite.Run, s suite.Suite) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var installing sync.WaitGroup
+	if s.Members > 0 && mongodb.EnvironmentURI() == "" && run.Plan.Local["mongod"] == "" {
+		installing.Go(func() { _, _ = install.Mongod.Find(ctx, run.Progress.Logf) })
 	}
-	return nil
+	return func() { cancel(); installing.Wait() }
 }

@@ -100,6 +100,7 @@ func TestEnginesThatCannotBeMeasured(t *testing.T) {
 		sh.refuses(1, message, "smoke", "-engine", engine)
 	}
 	sh.refuses(1, "v9.9.9", "smoke", "-engine", repo("go.mod", argonV2), "-ref", "v9.9.9")
+	newShell(t, "GOCACHE="+os.DevNull+"/cache").refuses(1, "build: go cannot write its caches", "smoke")
 	newShell(t, "ARGON_ENGINE_SOURCE=/no/such/checkout").refuses(1, "/no/such/checkout", "smoke")
 }
 

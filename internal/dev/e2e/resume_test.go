@@ -127,6 +127,7 @@ func TestCleanAndWhatResumeRefuses(t *testing.T) {
 	unchanged()
 	resumesWhole(t, sh, kept)
 	sh.run(0, append(slowSecondCell(), "-resume=run")...).says("already finished")
+	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,20000"`)
 }
 
 var stageNames = []string{"freeze", "build", "provision", "seed", "measure", "report", "archive"}

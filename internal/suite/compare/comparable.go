@@ -17,7 +17,10 @@ type Difference struct{ Field, A, B string }
 // A field is a name for readers, and its path in raw.json.
 type field struct{ name, path string }
 
-const mongoVersion = "environment/mongodb_version"
+const (
+	mongoVersion = "environment/mongodb_version"
+	uriOptions   = "environment/uri_options"
+)
 
 var (
 	hostFields = []field{
@@ -38,6 +41,13 @@ var (
 		{"Authentication", "environment/authentication"},
 		{"TLS", "environment/tls"},
 	}
+	// optionalFields are absent where there is nothing to say, so two bundles that lack one agree.
+	optionalFields = []field{
+		{"GOMAXPROCS", "environment/gomaxprocs"},
+		{"CPU limit", "environment/cpu_limit"},
+		{"Memory limit", "environment/memory_limit_bytes"},
+		{"The server refused", "environment/refused_commands"},
+	}
 	// notWorkload lists the keys of "config" that have no effect on a time.
 	notWorkload = []string{
 		"timeout_ns", "report_path", "raw_path", "provenance_path",
@@ -57,6 +67,17 @@ func Differences(rawA, rawB []byte) (differences []Difference) {
 	}
 	for _, f := range fields {
 		if d := (Difference{f.name, a.text(f.path), b.text(f.path)}); d.A != d.B || d.A == Unknown {
+			differences = append(differences, d)
+		}
+	}
+	// The first release recorded no options, and only its private deployments surely had none.
+	options := Difference{"Connection options", a.text(uriOptions), b.text(uriOptions)}
+	existing := a.text(mongoVersion) != Unknown && a.text("environment/private_deployment") == "false"
+	if options.A != options.B || options.A == Unknown && existing {
+		differences = append(differences, options)
+	}
+	for _, f := range optionalFields {
+		if d := (Difference{f.name, a.text(f.path), b.text(f.path)}); d.A != d.B {
 			differences = append(differences, d)
 		}
 	}

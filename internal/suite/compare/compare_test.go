@@ -217,6 +217,9 @@ func TestDifferences(t *testing.T) {
 		{[]byte(whole), with(`"1000"`, `"50"`), []Difference{{"Workload: sizes", "1000", "50"}}},
 		{[]byte(whole), with(`"host"`, `"container"`), []Difference{{"Host or container", "host", "container"}}},
 		{[]byte(whole), with(`, "tls": false`, ""), []Difference{{"TLS", "false", Unknown}}},
+		{[]byte(whole), with(`"tls"`, `"cpu_limit": 1.5, "tls"`), []Difference{{"CPU limit", Unknown, "1.5"}}},
+		{[]byte(whole), with(`"tls"`, `"uri_options": "w=1", "tls"`), []Difference{{"Connection options", Unknown, "w=1"}}},
+		{with(`ent": true`, `ent": false`), with(`ent": true`, `ent": false`), []Difference{{"Connection options", Unknown, Unknown}}},
 		{with(`"chip"`, `""`), with(`"chip"`, "null"), []Difference{{"CPU model", Unknown, Unknown}}},
 	} {
 		if got := Differences(c.a, c.b); !reflect.DeepEqual(got, c.want) {

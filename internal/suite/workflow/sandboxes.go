@@ -122,15 +122,19 @@ func sandboxItems(client *mongo.Client, branch string) *mongo.Collection {
 }
 
 func (t *trial) awaitRecord(ctx context.Context, branch, id string) error {
-	for deadline := time.Now().Add(t.patience()); time.Now().Before(deadline); {
+	poll := time.Duration(t.config.CapturePollMS) * time.Millisecond
+	for waited := time.Duration(0); waited < t.patience(); {
+		began := time.Now()
 		if found, err := t.log.Has(ctx, branch, workload.Collection, id); found || err != nil {
 			return err
 		}
 		select {
-		case <-time.After(time.Duration(t.config.CapturePollMS) * time.Millisecond):
+		case <-time.After(poll):
 		case <-t.engine.Done():
 			return t.engine.Crashed("capture")
 		}
+		// A look that took longer met a pause of this process or of MongoDB, which is not the engine's time.
+		waited += min(time.Since(began), poll+time.Second)
 	}
 	return suite.Wrong("log records of "+id+" within "+t.patience().String(), 1, 0)
 }

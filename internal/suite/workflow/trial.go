@@ -116,7 +116,7 @@ func (p *player) playOnce(ctx context.Context, script Script) (Scenario, error) 
 	}
 	t := &trial{
 		player: p, script: script, config: script.Config,
-		Scenario: Scenario{Cell: script.Cell, Environment: &run.Environment},
+		Scenario: Scenario{Cell: script.Cell, Environment: run.EnvironmentOf(p.engine.GOMAXPROCS)},
 		metadata: metadata.Name, log: engine.OpenLog(run.Mongo.Client, metadata.Name),
 	}
 	t.Storage.Checkpointed = run.Mongo.Private() && !script.Quick

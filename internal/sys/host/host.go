@@ -42,6 +42,8 @@ func Describe(ctx context.Context) bundle.Host {
 		CPU:         cmp.Or(model, "unknown"),
 		LogicalCPUs: runtime.NumCPU(),
 		MemoryBytes: Memory(ctx),
+		CPULimit:    ownCgroups.cpuLimit(),
+		MemoryLimit: memoryLimit(ctx),
 		Go:          runtime.Version(),
 		GOMAXPROCS:  runtime.GOMAXPROCS(0),
 		Mode:        mode,
@@ -54,15 +56,23 @@ func Describe(ctx context.Context) bundle.Host {
 // Memory returns the bytes of memory that this process may use: the machine's,
 // or its container's limit. It is 0 if unknown.
 func Memory(ctx context.Context) int64 {
+	return tighter(machineMemory(ctx), memoryLimit(ctx))
+}
+
+func machineMemory(ctx context.Context) int64 {
 	machine, err := mem.VirtualMemoryWithContext(ctx)
 	if err != nil {
 		return 0
 	}
-	limit := int64(machine.Total)
-	if text, err := os.ReadFile("/sys/fs/cgroup/memory.max"); err == nil {
-		_, _ = fmt.Sscan(string(text), &limit) // "max" leaves it as it is
+	return int64(machine.Total)
+}
+
+// memoryLimit is 0 unless a limit keeps the process from using all of the machine's memory.
+func memoryLimit(ctx context.Context) int64 {
+	if limit := ownCgroups.memoryLimit(); limit < machineMemory(ctx) {
+		return limit
 	}
-	return min(limit, int64(machine.Total))
+	return 0
 }
 
 // inContainer looks for the marks of Docker, Podman, Kubernetes and systemd-nspawn or LXC.

@@ -17,6 +17,8 @@ const (
 	// A cell is disturbed past either share of the host's CPU capacity.
 	othersLimitPercent = 10
 	stealLimitPercent  = 2
+	// It is also disturbed if it was throttled for more than this share of its time.
+	throttledLimitPercent = 2
 	// The kernel counts in ticks, so less time than this proves nothing.
 	leastSeconds = 0.2
 )
@@ -28,6 +30,8 @@ type Noise struct {
 	CapacitySeconds float64 `json:"cpu_capacity_seconds"`
 	PeakLoad        float64 `json:"peak_load_1m"`
 	StealSeconds    float64 `json:"cpu_steal_seconds"`
+	// ThrottledSeconds is CPU time that a container's limit withheld.
+	ThrottledSeconds float64 `json:"cpu_throttled_seconds,omitempty"`
 	// OthersSeconds is CPU time of all but the suite, the engine and an observed mongod.
 	OthersSeconds float64 `json:"others_cpu_seconds"`
 	Suite         Use     `json:"suite"`
@@ -55,6 +59,8 @@ func (n Noise) Disturbance() string {
 	switch steal, others := n.Percent(n.StealSeconds), n.Percent(n.OthersSeconds); {
 	case steal > stealLimitPercent && n.StealSeconds > leastSeconds:
 		return fmt.Sprintf("the hypervisor took %.0f%% of the CPU", steal)
+	case n.ThrottledSeconds > n.Seconds*throttledLimitPercent/100 && n.ThrottledSeconds > leastSeconds:
+		return fmt.Sprintf("the container's CPU limit throttled it for %.1f s", n.ThrottledSeconds)
 	// An unseen mongod may itself be the others.
 	case others > othersLimitPercent && n.OthersSeconds > leastSeconds && n.Mongod != nil:
 		return fmt.Sprintf("other processes took %.0f%% of the CPU", others)
@@ -65,7 +71,7 @@ func (n Noise) Disturbance() string {
 // Watch observes the host and the given processes until stop is called, which
 // must be while they still run.
 func Watch(ctx context.Context, engine int, mongod []int) (stop func() Noise) {
-	began, before := time.Now(), hostTimes(ctx)
+	began, before, throttledBefore := time.Now(), hostTimes(ctx), ownCgroups.throttled()
 	meters := []*meter{newMeter(ctx, os.Getpid()), newMeter(ctx, engine), newMeter(ctx, mongod...)}
 	var noise Noise
 	sample := func() {
@@ -94,6 +100,7 @@ func Watch(ctx context.Context, engine int, mongod []int) (stop func() Noise) {
 		noise.Seconds = time.Since(began).Seconds()
 		noise.CapacitySeconds = capacity(after) - capacity(before)
 		noise.StealSeconds = after.Steal - before.Steal
+		noise.ThrottledSeconds = (ownCgroups.throttled() - throttledBefore).Seconds()
 		noise.Suite, noise.Engine = meters[0].Use, meters[1].Use
 		if len(mongod) > 0 {
 			noise.Mongod = &meters[2].Use

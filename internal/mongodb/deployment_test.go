@@ -1,0 +1,112 @@
+package mongodb_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/shirou/gopsutil/v4/process"
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/sys/secret"
+)
+
+var must = testkit.Must
+
+// connect reaches a test's deployment as a user's own would be reached.
+func connect(t *testing.T, d *mongodb.Deployment, options string) *mongodb.Deployment {
+	t.Helper()
+	existing, err := mongodb.Connect(t.Context(), secret.New(d.URI.Reveal()+options))
+	must(t, err)
+	t.Cleanup(func() { must(t, existing.Close()) })
+	return existing
+}
+
+func TestOnARealMongod(t *testing.T) {
+	d := testkit.Deployment(t, "--setParameter", "enableTestCommands=1")
+	t.Run("drop finds sandboxes among more ids than one reply holds", func(t *testing.T) { dropsMany(t, d) })
+	t.Run("a server that will not describe itself", func(t *testing.T) { refusesLikeAtlas(t, d) })
+	t.Run("a paused mongod takes the blame", func(t *testing.T) { blamesAPause(t, d) })
+}
+
+func dropsMany(t *testing.T, d *mongodb.Deployment) {
+	branches := []bson.M{{"_id": "ours"}}
+	for i := range 180 { // long ids, where a real run has half a million short ones
+		branches = append(branches, bson.M{"_id": fmt.Sprint(i, strings.Repeat("x", 100_000))})
+	}
+	_, err := d.Client.Database("metadata").Collection(protocol.BranchCollection).InsertMany(t.Context(), branches)
+	must(t, err)
+	ours, strangers := protocol.SandboxDatabase("ours"), protocol.SandboxDatabase("stranger")
+	for _, name := range []string{ours, strangers} {
+		must(t, d.Client.Database(name).CreateCollection(t.Context(), "items"))
+	}
+	must(t, d.Drop(t.Context(), "metadata"))
+	left := testkit.Databases(t, d)
+	if slices.Contains(left, "metadata") || slices.Contains(left, ours) || !slices.Contains(left, strangers) {
+		t.Errorf("these are left: %v", left)
+	}
+}
+
+// refusesLikeAtlas has mongod's own fail point stand in for a shared tier of Atlas.
+func refusesLikeAtlas(t *testing.T, d *mongodb.Deployment) {
+	must(t, d.Client.Database("admin").RunCommand(t.Context(), bson.D{
+		{Key: "configureFailPoint", Value: "failCommand"},
+		{Key: "mode", Value: "alwaysOn"},
+		{Key: "data", Value: bson.M{
+			"appName": "tenant", "errorCode": 8000, "failCommands": bson.A{"replSetGetConfig", "getDefaultRWConcern"},
+		}},
+	}).Err())
+	first, second := connect(t, d, "&appName=tenant"), connect(t, d, "&appName=tenant&maxPoolSize=2")
+	if first.ID == "" || first.ID != second.ID {
+		t.Errorf("one replica set has the ids %q and %q", first.ID, second.ID)
+	}
+	described, err := second.Describe(t.Context())
+	must(t, err)
+	if described.Members != 1 || described.Refused != "replSetGetConfig, getDefaultRWConcern" ||
+		!strings.HasSuffix(described.WriteConcern, "unknown") || described.URIOptions != "maxPoolSize=2" {
+		t.Errorf("it is described as %+v", described)
+	}
+}
+
+func blamesAPause(t *testing.T, d *mongodb.Deployment) {
+	hung := errors.New("the engine hung")
+	fail := func(context.Context) error { return hung }
+	existing := connect(t, d, "")
+	if err := d.While(t.Context(), fail); !errors.Is(err, hung) {
+		t.Errorf("while mongod answers, the error became: %v", err)
+	}
+	pid := d.PIDs(t.Context())[0]
+	must(t, syscall.Kill(pid, syscall.SIGSTOP))
+	for stopped := false; !stopped; {
+		status, err := (&process.Process{Pid: int32(pid)}).Status()
+		must(t, err)
+		stopped = slices.Contains(status, process.Stop)
+	}
+	defer func() { must(t, syscall.Kill(pid, syscall.SIGCONT)) }()
+	for says, deployment := range map[string]*mongodb.Deployment{"was paused": d, "has stopped answering": existing} {
+		if err := deployment.While(t.Context(), fail); errors.Is(err, hung) || !strings.Contains(err.Error(), says) {
+			t.Errorf("want %q, got: %v", says, err)
+		}
+	}
+}
+
+func TestAnIllegalInstructionIsExplained(t *testing.T) {
+	for script, explained := range map[string]bool{"ulimit -c 0; kill -ILL $$": true, "exit 132": true, "exit 14": false} {
+		binary := filepath.Join(t.TempDir(), "mongod")
+		must(t, os.WriteFile(binary, []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+		_, err := mongodb.Private{Binary: binary, Dir: t.TempDir(), Members: 1, Log: io.Discard}.Start(t.Context())
+		if err == nil || strings.Contains(err.Error(), "AVX") != explained {
+			t.Errorf("%s gives: %v", script, err)
+		}
+	}
+}
