@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"flag"
+	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/source/git"
-	"github.com/argonbench/argonbench/internal/stats/paired"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/study/bisect"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
@@ -15,16 +15,21 @@ import (
 func bisectCommand() command {
 	return command{
 		name: bisect.Kind.Name, summary: "find the commit that made a metric slower",
-		examples: []string{"bisect -engine ../argon -good v2.1.2 -bad main -metric metadata_fork_ms", "bisect -resume results/20260102T030405Z"},
-		declare:  declareBisect,
+		examples: []string{
+			"bisect -engine ../argon -good v2.1.2 -bad main -metric metadata_fork_ms",
+			"bisect -engine ../argon -good v2.1.2 -bad main -metric import_ms:commands -skip 1a2b3c4",
+			"bisect -resume results/20260102T030405Z",
+		},
+		declare: declareBisect,
 	}
 }
 
 type bisectFlags struct {
 	*runFlags
-	config            compare.Config
-	engine            engineFlags
-	good, bad, metric string
+	config compare.Config
+	engine engineFlags
+	asked  bisect.Request
+	metric string
 }
 
 func declareBisect(flags *flag.FlagSet) action {
@@ -32,52 +37,59 @@ func declareBisect(flags *flag.FlagSet) action {
 	f.config.Flags(flags)
 	flags.Lookup("timeout").Usage = "deadline for each step"
 	f.engine.path = localFlag(flags, "engine", "`path` of a Git checkout of the engine, which is only read", enginePath)
+	f.engine.declareBuild(flags)
 	declareMongod(flags)
-	flags.StringVar(&f.good, "good", "", "a `revision` from before the slowdown")
-	flags.StringVar(&f.bad, "bad", "", "a later `revision` that has it")
-	flags.StringVar(&f.metric, "metric", "", "`name` of the metric that got slower, such as metadata_fork_ms")
+	flags.StringVar(&f.asked.Good, "good", "", "a `revision` without the slowdown")
+	flags.StringVar(&f.asked.Bad, "bad", "", "a later `revision` that has it")
+	flags.StringVar(&f.metric, "metric", "", "what got worse, as `METRIC[:COUNT]`, such as metadata_fork_ms or import_ms:commands")
+	flags.Var((*wordList)(&f.asked.Skip), "skip", "`list` of revisions, or ranges such as A..B, that are not to be tested")
+	dryRun := flags.Bool("dry-run", false, "say what would be searched and how, and build nothing")
+
 	return func(ctx context.Context, a *app, _ []string) error {
-		return a.studyOrResume(ctx, f.runFlags, bisect.Kind, new(bisect.Result), f.plan)
+		if *dryRun {
+			return a.dryRun(f.runFlags, func(dir string) (page.Facts, error) {
+				search, err := f.search(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return search.DryRun(ctx, f.asked.Checkout, dir)
+			})
+		}
+		return a.studyOrResume(ctx, f.runFlags, bisect.Kind, new(bisect.Result), func() (suite.Plan, error) {
+			search, err := f.search(ctx)
+			if err != nil {
+				return suite.Plan{}, err
+			}
+			engines := map[bundle.Side]suite.Checkout{bundle.Subject: f.asked.Checkout}
+			return newPlan(flags, suite.Kind{Name: bisect.Kind.Name}, search, engines)
+		})
 	}
 }
 
-// plan checks every flag, and resolves the line of commits.
-func (f *bisectFlags) plan() (suite.Plan, error) {
+// search checks every flag, and plans the search.
+func (f *bisectFlags) search(ctx context.Context) (bisect.Plan, error) {
+	if f.asked.Good == "" || f.asked.Bad == "" || f.metric == "" {
+		return bisect.Plan{}, usagef("bisect needs -good REV, -bad REV and -metric NAME; see: argonbench help bisect")
+	}
 	config, err := settle(f.config, f.metric)
+	if err == nil {
+		f.asked.Checkout, err = f.engine.selected(suite.BuiltIn)
+	}
 	switch {
-	case f.good == "" || f.bad == "" || f.metric == "":
-		return suite.Plan{}, usagef("bisect needs -good REV, -bad REV and -metric NAME; see: argonbench help bisect")
 	case err != nil:
-		return suite.Plan{}, err
-	case len(config.Matrix()) > 1 || len(config.Gate) > 1:
-		return suite.Plan{}, usagef("bisect follows one metric of one cell: give one value each to -metric, -sizes, -concurrency and -depths")
-	case !config.Sequential() && config.Blocks < paired.LeastBlocks:
-		return suite.Plan{}, usagef("each step needs a verdict, so -blocks must be at least %d", paired.LeastBlocks)
+		return bisect.Plan{}, err
+	case f.asked.Checkout.Path == suite.BuiltIn:
+		return bisect.Plan{}, usagef("bisect needs a history: give a Git checkout as -engine PATH, or in %s", engineVariable)
 	}
-	engine, err := f.engine.selected(suite.BuiltIn)
-	if err != nil {
-		return suite.Plan{}, err
-	}
-	commits, err := f.commits(engine.Path)
-	if err != nil {
-		return suite.Plan{}, err
-	}
-	return newPlan(f.all, suite.Kind{Name: bisect.Kind.Name}, bisect.Plan{Config: config, Commits: commits},
-		map[bundle.Side]suite.Checkout{bundle.Subject: engine})
+	return bisect.NewPlan(ctx, config, f.asked)
 }
 
-func (f *bisectFlags) commits(path string) ([]git.Commit, error) {
-	if path == suite.BuiltIn {
-		return nil, usagef("bisect needs a history: give a Git checkout as -engine PATH, or in %s", engineVariable)
-	}
-	repo, err := git.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer repo.Close()
-	commits, err := repo.FirstParents(f.good, f.bad)
-	if len(commits) == 1 {
-		return nil, usagef("-good and -bad are the same commit")
-	}
-	return commits, err
+// A wordList is a flag of words with commas or spaces between them. It may be given several times.
+type wordList []string
+
+func (l *wordList) String() string { return strings.Join(*l, ",") }
+
+func (l *wordList) Set(text string) error {
+	*l = append(*l, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
+	return nil
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"flag"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -61,16 +60,13 @@ func declareCompare(flags *flag.FlagSet) action {
 		if !*dryRun {
 			return a.runOrResume(ctx, run, lastStage, plan)
 		}
-		if run.resume.value != "" {
-			return usagef("-dry-run is for a new comparison; to see how far a run has got: argonbench show DIR")
-		}
-		planned, err := plan()
-		if err != nil {
-			return err
-		}
-		facts, err := compare.DryRun(ctx, config, planned.Engines, newDir(run.results))
-		fmt.Fprint(a.stdout, page.Text([]page.Block{facts}))
-		return err
+		return a.dryRun(run, func(dir string) (page.Facts, error) {
+			planned, err := plan()
+			if err != nil {
+				return nil, err
+			}
+			return compare.DryRun(ctx, config, planned.Engines, dir)
+		})
 	}
 }
 

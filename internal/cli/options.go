@@ -77,10 +77,14 @@ func declareEngine(flags *flag.FlagSet) *engineFlags {
 	e := &engineFlags{path: localFlag(flags, "engine", "`path` of a Git checkout of the engine, or \"baseline\"", enginePath)}
 	flags.StringVar(&e.ref, "ref", "", "a `revision` of that checkout, in place of its working tree")
 	if flags.Name() != "verify" { // which builds nothing
-		flags.Var(&e.build, "build", "Go's `settings` for the engine, such as \"CGO_ENABLED=1 GOAMD64=v3 tags=a,b\" "+
-			"(default: Go's own, with cgo off)")
+		e.declareBuild(flags)
 	}
 	return e
+}
+
+func (e *engineFlags) declareBuild(flags *flag.FlagSet) {
+	flags.Var(&e.build, "build", "Go's `settings` for the engine, such as \"CGO_ENABLED=1 GOAMD64=v3 tags=a,b\" "+
+		"(default: Go's own, with cgo off)")
 }
 
 // selected returns the engine of the flags, else of ARGON_ENGINE_SOURCE, else fallback, which may be empty.

@@ -71,6 +71,18 @@ func (a *app) studyOrResume(ctx context.Context, flags *runFlags, kind study.Kin
 	return a.conclude(result.Document(), dir, result.ExitCode())
 }
 
+// dryRun prints what describe says of the run that would be made in dir.
+func (a *app) dryRun(flags *runFlags, describe func(dir string) (page.Facts, error)) error {
+	if flags.resume.value != "" {
+		return usagef("-dry-run is for a new run; to see how far a run has got: argonbench show DIR")
+	}
+	facts, err := describe(newDir(flags.results))
+	if err == nil {
+		fmt.Fprint(a.stdout, page.Text([]page.Block{facts}))
+	}
+	return err
+}
+
 // dir returns the directory that -resume or -results names, or else a new one.
 func (f *runFlags) dir() (string, error) {
 	switch {

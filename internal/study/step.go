@@ -73,28 +73,29 @@ func (s *Study) start(ctx context.Context, step Step, dir, until string) error {
 	if err := cmp.Or(err, os.RemoveAll(dir)); err != nil {
 		return err
 	}
-	checkout := s.Plan.Engines[bundle.Subject].Path
+	subject, base := s.Plan.Engines[bundle.Subject], s.Plan.Engines[bundle.Subject]
+	subject.Ref, base.Ref = step.Commit, step.Base
 	return s.Runner.Start(ctx, suite.Plan{
 		Suite: compare.Kind.Name, Config: config, Local: s.Plan.Local, Command: s.command(step),
-		Engines: map[bundle.Side]suite.Checkout{
-			bundle.Subject: {Path: checkout, Ref: step.Commit},
-			bundle.Base:    {Path: checkout, Ref: step.Base},
-		},
+		Engines: map[bundle.Side]suite.Checkout{bundle.Subject: subject, bundle.Base: base},
 	}, dir, until)
 }
 
-// ownFlags are the flags of studies that compare does not have.
-var ownFlags = []string{"-good", "-bad", "-metric", "-skip"}
+// ownFlags are the flags of studies that compare does not have, or that each step sets for itself.
+var ownFlags = []string{"-good", "-bad", "-metric", "-skip", "-pass-percent"}
 
 // command returns the compare command that would run the step alone.
 func (s *Study) command(step Step) []string {
 	var metrics []string
 	for _, pair := range step.Config.Gate {
-		metrics = append(metrics, pair.Metric)
+		metrics = append(metrics, pair.Name())
 	}
 	command := []string{
 		"argonbench", compare.Kind.Name,
 		"-base=" + step.Base, "-ref=" + step.Commit, "-gate=" + strings.Join(metrics, ","),
+	}
+	if percent := step.Config.PassPercent; percent != compare.Default().PassPercent {
+		command = append(command, fmt.Sprint("-pass-percent=", percent))
 	}
 	for _, word := range s.Plan.Command[2:] {
 		if name, _, _ := strings.Cut(word, "="); !slices.Contains(ownFlags, name) {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,29 +18,57 @@ var errNoParent = errors.New("the history has no such parent; in a shallow clone
 // A Commit is one step of a history.
 type Commit struct{ Hash, Subject string }
 
-// FirstParents returns the commits from good to bad, both included, that lie on
-// bad's first-parent line.
-func (r *Repo) FirstParents(good, bad string) ([]Commit, error) {
+// FirstParents returns bad's first-parent line, oldest first, from the newest commit on
+// it that good has in its history. That is good itself if it lies on the line, and
+// otherwise the merge base, at which good's branch left it.
+func (r *Repo) FirstParents(ctx context.Context, good, bad string) ([]Commit, error) {
 	oldest, err := r.Resolve(good)
 	if err != nil {
 		return nil, err
 	}
-	var line []Commit
+	line, found, err := r.firstParentsUntil(bad, map[plumbing.Hash]bool{plumbing.NewHash(oldest): true})
+	if found || err != nil {
+		return line, err
+	}
+	ancestors := map[plumbing.Hash]bool{}
+	if _, err := r.reach(ctx, good, ancestors); err != nil {
+		return nil, err
+	}
+	if line, found, err = r.firstParentsUntil(bad, ancestors); found || err != nil {
+		return line, err
+	}
+	return nil, fmt.Errorf("%q shares no commit with the first-parent line of %q; "+
+		"in a shallow clone, run `git fetch --unshallow`", good, bad)
+}
+
+// firstParentsUntil walks back from tip to the first commit among ends, and returns the way oldest first.
+func (r *Repo) firstParentsUntil(tip string, ends map[plumbing.Hash]bool) (line []Commit, found bool, err error) {
 	seen := map[plumbing.Hash]bool{} // grafts can make a cycle
-	commit, _, err := r.resolve(bad)
+	commit, _, err := r.resolve(tip)
 	for ; err == nil && !seen[commit.Hash]; commit, err = r.parent(commit, 1) {
 		seen[commit.Hash] = true
 		line = append(line, Commit{commit.Hash.String(), subject(commit.Message)})
-		if commit.Hash.String() == oldest {
+		if ends[commit.Hash] {
 			slices.Reverse(line)
-			return line, nil
+			return line, true, nil
 		}
 	}
-	if err != nil && (line == nil || !errors.Is(err, errNoParent)) {
-		return nil, err
+	if line != nil && errors.Is(err, errNoParent) {
+		err = nil
 	}
-	return nil, fmt.Errorf("%q is not on the first-parent line of %q: give a good commit that `git log --first-parent` "+
-		"lists for the bad one; in a shallow clone, run `git fetch --unshallow`", good, bad)
+	return nil, false, err
+}
+
+// Commit returns the commit that a revision names.
+func (r *Repo) Commit(rev string) (Commit, error) {
+	if err := r.refresh(); err != nil {
+		return Commit{}, err
+	}
+	commit, _, err := r.resolve(rev)
+	if err != nil {
+		return Commit{}, err
+	}
+	return Commit{commit.Hash.String(), subject(commit.Message)}, nil
 }
 
 // subject returns a message's first paragraph as one line.

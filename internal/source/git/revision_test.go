@@ -79,19 +79,23 @@ func TestFirstParents(t *testing.T) {
 	dir := prepare(t, `git checkout -b side HEAD^; put s; save; git checkout main; git merge -m "$(printf 'two\nlines\n\nbody')" side`)
 	r := open(t, dir)
 	var got []string
-	for _, commit := range must(r.FirstParents("HEAD~2", "main")) {
+	for _, commit := range must(r.FirstParents(t.Context(), "HEAD~2", "main")) {
 		got = append(got, fmt.Sprint(commit.Hash, " ", commit.Subject))
 	}
 	if want := must(shell(dir, `git log --first-parent --reverse --format='%H %s' HEAD~3..`)); strings.Join(got, "\n") != want {
 		t.Errorf("got %q, Git has %q", got, want)
 	}
+	if line := must(r.FirstParents(t.Context(), "side", "main^")); line[0].Hash != must(shell(dir, `git merge-base side main^`)) {
+		t.Errorf("the line from a side branch begins at %v", line[0])
+	}
+	must(shell(dir, `git branch orphan "$(git commit-tree -m orphan HEAD^{tree})"`))
+	r = open(t, dir)
 	for _, c := range [][3]string{
-		{"side", "main", "not on the first-parent line"},
-		{"main", "main^", "not on the first-parent line"},
+		{"orphan", "main", "shares no commit"},
 		{"absent", "main", `"absent": no such`},
 		{"main", "main~9", "no such parent"},
 	} {
-		_, err := r.FirstParents(c[0], c[1])
+		_, err := r.FirstParents(t.Context(), c[0], c[1])
 		wantError(t, err, c[2])
 	}
 }

@@ -124,3 +124,65 @@ func TestConclusions(t *testing.T) {
 		}
 	}
 }
+
+func TestASequentialStepRulesOutTheSlowdownThatIsSought(t *testing.T) {
+	for slowdown, want := range map[float64]float64{1.06: 5, 1.0999: 7.5, 2: 10} {
+		plan := planOf(3)
+		plan.Config.RegressPercent, plan.Config.PassPercent = 5, 10
+		result, err := plan.Run(func(s *Step) error {
+			// Such a step stops as soon as its interval ends below its limit.
+			if s.Finding = finding(paired.Passed, 1+s.PassPercent/100-0.0201); s.Commit == 2 {
+				s.Finding = finding(paired.Regressed, slowdown)
+			}
+			return nil
+		}, func(Step) {})
+		if err != nil || len(result.Suspects) != 1 || result.Steps[0].PassPercent != 10 || result.Steps[1].PassPercent != want {
+			t.Errorf("a ratio of %v gives %v, %+v", slowdown, err, result.Steps)
+		}
+	}
+}
+
+func TestMergeBasesSkipsAndCounts(t *testing.T) {
+	same, slow := finding(paired.Passed, 1), finding(paired.Regressed, 2)
+	count := func(verdict paired.Verdict, n int64) *compare.Finding {
+		ratio := float64(n) / 1000
+		return &compare.Finding{
+			Pair: compare.Pair{Count: bundle.Keys}, Estimate: paired.Estimate{Ratio: ratio, Low: ratio, High: ratio},
+			Verdict: verdict, BaseCount: 1000, SubjectCount: n,
+		}
+	}
+	type line = []*compare.Finding // of the commits after the good one
+	for name, c := range map[string]struct {
+		line      line
+		mergeBase bool
+		skip      []int
+		code      int
+		tested    []int
+		says      string
+	}{
+		"good merge base":     {line{same, same, slow, slow}, true, nil, 0, []int{4, 1, 2, 3}, "first slow commit is c3"},
+		"bad merge base":      {line{slow, slow, slow}, true, nil, 1, []int{3, 1}, "merge base is already slow"},
+		"broken merge base":   {line{nil, slow, slow}, true, nil, 4, []int{3, 1, 2}, "The first is the merge base"},
+		"skipped far away":    {line{nil, same, slow}, false, []int{1}, 0, []int{3, 2}, "first slow commit is c3"},
+		"the culprit skipped": {line{same, slow, slow}, false, []int{2}, 4, []int{3, 1}, "one of these 2"},
+		"a count": {
+			line{count(paired.Passed, 1000), count(paired.Regressed, 1500), count(paired.Regressed, 1501)},
+			false, nil, 0,
+			[]int{3, 1, 2},
+			"by 500 (from 1,000 to 1,500)",
+		},
+		"no count": {line{count(paired.NoVerdict, 0)}, false, nil, 4, []int{1}, "could not be taken"},
+	} {
+		plan, tested := planOf(len(c.line)+1), []int{}
+		plan.MergeBase, plan.Skip, plan.Config.Gate[0] = c.mergeBase, c.skip, c.line[len(c.line)-1].Pair
+		result, err := plan.Run(func(s *Step) error {
+			s.Finding, tested = c.line[s.Commit-1], append(tested, s.Commit)
+			return nil
+		}, func(Step) {})
+		text := strings.Join(strings.Fields(page.Text(result.Document().Lead)), " ")
+		if err != nil || !result.Whole() || result.ExitCode() != c.code || !slices.Equal(tested, c.tested) ||
+			!strings.Contains(text, c.says) || strings.Contains(text, "only part") {
+			t.Errorf("%s: %v, exit code %d after %v:\n%s", name, err, result.ExitCode(), tested, text)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package bisect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,22 +9,41 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/source/git"
+	"github.com/argonbench/argonbench/internal/stats/paired"
 	"github.com/argonbench/argonbench/internal/suite/compare"
 )
 
+// A wording is how a report speaks of a time, or of a count.
+type wording struct{ title, bad, worse, quantity, change string }
+
+func (r Result) wording() wording {
+	pair := r.Config.Gate[0]
+	if pair.Count != "" {
+		return wording{"Which commit raised " + pair.Name() + "?", "costly", "costlier", "count", "increase"}
+	}
+	return wording{"Which commit slowed " + pair.Name() + "?", "slow", "slower", "time", "slowdown"}
+}
+
 // Document returns the report of the steps.
 func (r Result) Document() page.Document {
-	pair := r.Config.Gate[0]
-	facts := page.Facts{
-		{Name: "Good", Value: Name(r.Commits[0])},
-		{Name: "Bad", Value: fmt.Sprintf("%s, %s later", Name(r.Commits[len(r.Commits)-1]), page.Plural(len(r.Commits)-1, "commit"))},
-		{Name: "Each step", Value: fmt.Sprintf("%s of %s, against the good commit", page.Plural(r.Config.Blocks, "block"), pair.Cell)},
-	}
+	facts := append(r.facts(), page.Fact{Name: "Each step", Value: r.eachStep() + ", against the good commit"})
 	return page.Document{
-		Title: "Which commit slowed " + pair.Metric + "?",
-		Lead:  slices.Concat(r.notArgon(), r.conclusion(), []page.Block{facts, r.chart(), r.table()}),
+		Title: r.wording().title,
+		Lead:  slices.Concat(r.notArgon(), r.conclusion(), r.scans(), []page.Block{facts}, r.chart(), []page.Block{r.table()}),
 		Body: append(r.buildErrors(), page.Heading("Check a step"),
-			page.Paragraph("Each measured step is a whole comparison, with its own report."), page.Command("argonbench verify "+r.Steps[0].Bundle)),
+			page.Paragraph("Each measured step is a whole comparison, with its own report."),
+			page.Command("argonbench verify "+r.Steps[0].Bundle)),
+	}
+}
+
+func (r Result) eachStep() string {
+	switch pair := r.Config.Gate[0]; {
+	case pair.Count != "":
+		return fmt.Sprintf("the work of one call in %s", pair.Cell)
+	case r.Config.Sequential():
+		return fmt.Sprintf("blocks of %s until they decide", pair.Cell)
+	default:
+		return fmt.Sprintf("%s of %s", page.Plural(r.Config.Blocks, "block"), pair.Cell)
 	}
 }
 
@@ -38,67 +58,130 @@ func (r Result) notArgon() []page.Block {
 }
 
 func (r Result) conclusion() []page.Block {
-	switch whole := *r.Steps[0].Finding; {
+	words, whole := r.wording(), *r.Steps[0].Finding
+	notice := page.Notice{Tone: page.Warning}
+	switch {
+	case len(r.Suspects) > 0:
+		return slices.Concat(r.suspects(), r.why(), r.caution())
 	case r.Steps[0].Outcome == Good:
-		return []page.Block{page.Notice{
-			Tone: page.Good, Title: "There is no regression to look for.",
-			Text: "The bad commit passes against the good one: its time changed by " + whole.Slowdown() + ".",
-		}}
-	case len(r.Suspects) == 0:
-		return []page.Block{page.Notice{
-			Tone: page.Warning, Title: "The regression is not confirmed, so no search was made.",
-			Text: "The bad commit's time changed by " + whole.Slowdown() + ". " + compare.Advice([]compare.Finding{whole}),
-		}}
-	case len(r.Suspects) == 1:
-		return append([]page.Block{page.Notice{
-			Tone: page.Bad, Title: "The first slow commit is " + Name(r.Suspects[0]) + ".",
-			Text: "It is slower than the good commit by " + r.firstBad().Slowdown() + ".",
-		}}, r.caution()...)
+		notice.Tone, notice.Title = page.Good, "There is no regression to look for."
+		notice.Text = fmt.Sprintf("The bad commit passes against the good one: its %s changed by %s.", words.quantity, whole.Slowdown())
+	case r.badMergeBase():
+		notice.Title = fmt.Sprintf("The merge base is already %s, so no commit after it is to blame.", words.bad)
+		notice.Text = fmt.Sprintf("It is %s than the good commit by %s. The good commit's branch has a change "+
+			"that the bad one's lacks: look among the commits from the merge base to the good one.",
+			words.worse, r.firstBad().Slowdown())
+	case whole.Count != "":
+		notice.Title = "The count could not be taken, so no search was made."
+		notice.Text = "Commands are counted only on the run's own MongoDB, and allocations only by an adapter that reports them."
+	default:
+		notice.Title = "The regression is not confirmed, so no search was made."
+		notice.Text = "The bad commit's time changed by " + whole.Slowdown() + ". " + r.advice(whole)
+	}
+	return []page.Block{notice}
+}
+
+func (r Result) advice(whole compare.Finding) string {
+	if whole.Verdict == paired.NoVerdict {
+		return fmt.Sprintf("A verdict takes %d blocks, which did not fit into -budget %s.", paired.LeastBlocks, r.Config.TimeBudget)
+	}
+	return compare.Advice([]compare.Finding{whole})
+}
+
+func (r Result) suspects() []page.Block {
+	words := r.wording()
+	by := fmt.Sprintf("is %s than the good commit by %s.", words.worse, r.firstBad().Slowdown())
+	if len(r.Suspects) == 1 {
+		title := fmt.Sprintf("The first %s commit is %s.", words.bad, Name(r.Suspects[0]))
+		return []page.Block{page.Notice{Tone: page.Bad, Title: title, Text: "It " + by}}
 	}
 	var names page.List
 	for _, commit := range r.Suspects {
 		names = append(names, Name(commit))
 	}
-	return append([]page.Block{page.Notice{
-		Tone: page.Warning, Title: fmt.Sprintf("The first slow commit is one of these %d.", len(names)),
-		Text: "The last is slower than the good commit by " + r.firstBad().Slowdown() + ". The others do not build, or were inconclusive.",
-	}, names}, r.caution()...)
+	notice := page.Notice{
+		Tone: page.Warning, Title: fmt.Sprintf("The first %s commit is one of these %d.", words.bad, len(names)),
+		Text: "The last " + by + " The others were skipped, do not build, or were inconclusive.",
+	}
+	if r.MergeBase && r.Suspects[0] == r.Commits[mergeBase] {
+		notice.Text += " The first is the merge base: if that is " + words.bad + " too, none of them is to blame."
+	}
+	return []page.Block{notice, names}
+}
+
+func (r Result) why() []page.Block {
+	why := r.firstBadStep().Why
+	if len(why) == 0 {
+		return nil
+	}
+	return []page.Block{page.Paragraph("Why, against the good commit:"), page.List(why)}
 }
 
 func (r Result) caution() []page.Block {
-	whole := r.Steps[0].Finding
-	if r.firstBad().High >= whole.Low {
+	words, first, whole := r.wording(), r.firstBad(), r.Steps[0].Finding
+	if first.High >= whole.Low || whole.Count != "" && first.Ratio*(1+bundle.CountTolerance) >= whole.Ratio {
 		return nil
 	}
 	return []page.Block{page.Notice{
-		Tone: page.Warning, Title: "That is only part of the slowdown.",
-		Text: "The bad commit is slower by " + whole.Slowdown() + ". To find the rest, search again with that slow commit as -good.",
+		Tone: page.Warning, Title: "That is only part of the " + words.change + ".",
+		Text: fmt.Sprintf("The bad commit is %s by %s. To find the rest, search again with that %s commit as -good.",
+			words.worse, whole.Slowdown(), words.bad),
+	}}
+}
+
+// scans points to the search that has no noise, where a comparison failed on a scan.
+func (r Result) scans() []page.Block {
+	if !r.Steps[0].Scans {
+		return nil
+	}
+	return []page.Block{page.Notice{
+		Tone: page.Warning, Title: "The bad commit examines far more documents.",
+		Text: fmt.Sprintf("To find where that began, search with -metric %s:%s.", r.Config.Gate[0].Metric, bundle.Documents),
 	}}
 }
 
 func (r Result) table() page.Table {
 	table := page.Table{Header: []string{"Step", "Commit", "Ratio", "95% interval", "Outcome", "Bundle"}}
+	counted := r.Config.Gate[0].Count != ""
+	if counted {
+		table.Header[3] = "Count"
+	} else if r.Config.Sequential() {
+		table.Header[3] = "Interval"
+	}
 	for i, step := range r.Steps {
-		ratio, interval, bundle := "–", "–", "–"
-		if f := step.Finding; f != nil {
-			ratio, interval, bundle = fmt.Sprintf("%.3f", f.Ratio), f.Interval(), step.Bundle
+		ratio, detail := "–", "–"
+		switch f := step.Finding; {
+		case f == nil, counted && f.Verdict == paired.NoVerdict:
+		case counted:
+			ratio, detail = fmt.Sprintf("%.3f", f.Ratio), page.Count(f.SubjectCount)
+		default:
+			ratio, detail = fmt.Sprintf("%.3f", f.Ratio), f.Interval()
 		}
-		table.Rows = append(table.Rows, []string{strconv.Itoa(i + 1), Name(r.Commits[step.Commit]), ratio, interval, string(step.Outcome), bundle})
+		table.Rows = append(table.Rows, []string{
+			strconv.Itoa(i + 1), Name(r.Commits[step.Commit]), ratio, detail, string(step.Outcome), cmp.Or(step.Bundle, "–"),
+		})
 	}
 	return table
 }
 
-func (r Result) chart() page.Charts {
+// chart is left out for a count, which has no interval to draw.
+func (r Result) chart() []page.Block {
+	if r.Config.Gate[0].Count != "" {
+		return nil
+	}
 	plot := page.Ratios{Title: r.Config.Gate[0].Metric, Limits: compare.Limits(r.Config.Rule())}
 	tones := map[Outcome]page.Tone{Good: page.Good, Bad: page.Bad, Inconclusive: page.Warning}
 	for _, step := range slices.SortedFunc(slices.Values(r.Steps), func(a, b Step) int { return a.Commit - b.Commit }) {
 		if f := step.Finding; f != nil {
 			plot.Rows = append(plot.Rows, page.Ratio{
-				Label: fmt.Sprintf("%.12s", r.Commits[step.Commit].Hash), Estimate: f.Ratio, Low: f.Low, High: f.High, Tone: tones[step.Outcome],
+				Label:    fmt.Sprintf("%.12s", r.Commits[step.Commit].Hash),
+				Estimate: f.Ratio, Low: f.Low, High: f.High, Tone: tones[step.Outcome],
 			})
 		}
 	}
-	return page.Charts{Caption: "Each measured commit's time over the good one's, oldest first, with 95% intervals.", Charts: []page.Chart{plot}}
+	return []page.Block{page.Charts{
+		Caption: "Each measured commit's time over the good one's, oldest first, with its interval.", Charts: []page.Chart{plot},
+	}}
 }
 
 func (r Result) buildErrors() (blocks []page.Block) {

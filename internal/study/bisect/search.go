@@ -1,4 +1,4 @@
-// Package bisect finds the commit that made a metric slower.
+// Package bisect finds the commit that made a metric slower, or made a count of its work grow.
 package bisect
 
 import "slices"
@@ -12,6 +12,7 @@ const (
 	Bad          Outcome = "bad"
 	Inconclusive Outcome = "inconclusive"
 	Unbuildable  Outcome = "does not build"
+	skipped      Outcome = "skipped"
 	untested     Outcome = ""
 )
 

@@ -7,8 +7,10 @@ import (
 	"fmt"
 
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/stats/paired"
 	"github.com/argonbench/argonbench/internal/study"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/compare"
 	"github.com/argonbench/argonbench/pipeline"
 )
 
@@ -50,6 +52,7 @@ func (s *search) run(ctx context.Context) error {
 
 func (s *search) measure(ctx context.Context, step *Step) error {
 	comparison := s.comparison(step.Commit)
+	comparison.Config.PassPercent = step.PassPercent
 	folder := comparison.Folder()
 	if kept, err := s.study.Load(folder, step); kept || err != nil {
 		return err
@@ -58,10 +61,24 @@ func (s *search) measure(ctx context.Context, step *Step) error {
 	switch result, err := s.study.Measure(ctx, comparison); {
 	case errors.Is(err, suite.ErrNoBuild):
 		step.BuildError = s.study.Runner.Scrubber.Portable(err.Error())
+	case err != nil && ctx.Err() == nil && step.Commit < len(s.Commits)-1:
+		return fmt.Errorf("commit %.12s: %w\nIf the fault is that commit's, start a new search with -skip %.12[1]s",
+			comparison.Commit, err)
 	case err != nil:
 		return fmt.Errorf("commit %.12s: %w", comparison.Commit, err)
 	default:
-		step.Engine, step.Bundle, step.Finding = result.Provenance.Engine.Name, folder, &result.Gated()[0]
+		step.Bundle = folder
+		step.read(result)
 	}
 	return s.study.Save(folder, step)
+}
+
+// read takes what a search needs from a comparison that gates one pair. That pair's
+// finding comes first, and is followed by another only if a call now scans.
+func (step *Step) read(result *compare.Result) {
+	findings := result.Gated()
+	step.Engine, step.Finding, step.Scans = result.Provenance.Engine.Name, &findings[0], len(findings) > 1
+	if step.Finding.Verdict == paired.Regressed {
+		step.Why = result.Explain(*step.Finding)
+	}
 }
