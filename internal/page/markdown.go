@@ -34,6 +34,9 @@ func appendMarkdown(parts []string, blocks []Block) []string {
 		case Links:
 			parts = append(parts, bullets(b, Link.Markdown))
 		case Command:
+			if len(parts) > 0 && listItem.MatchString(parts[len(parts)-1]) {
+				parts = append(parts, "---") // or the indented lines would be the list's prose, and not code
+			}
 			parts = append(parts, "    "+strings.ReplaceAll(string(b), "\n", "\n    "))
 		case Notice:
 			parts = append(parts, strings.TrimSpace(fmt.Sprintf("> **%s** %s", Escape(b.Title), Escape(b.Text))))

@@ -84,7 +84,7 @@ func partialDocument(s Summary, header *bundle.Header, left []suite.Cell) page.D
 	if s.Outcome == outcomeFailed {
 		notice = page.Notice{Tone: page.Bad, Title: "Failed, with " + s.Scope + " finished:", Text: s.Progress.Failure}
 	}
-	document := page.Document{Title: "Partial results of a " + s.Suite + " run", Lead: []page.Block{notice}}
+	document := page.Document{Title: "Partial results: " + s.Suite, Lead: []page.Block{notice}}
 	if s.Disturbed {
 		document.Lead = append(document.Lead, page.Notice{
 			Tone: page.Warning, Title: "Disturbed.", Text: "The host was busy with other work, so times may be too long.",
@@ -93,7 +93,7 @@ func partialDocument(s Summary, header *bundle.Header, left []suite.Cell) page.D
 	document.Lead = append(document.Lead, page.Facts{
 		{Name: "Subject", Value: cmp.Or(s.Subject, "not known yet")},
 		{Name: "Started", Value: render.Date(s.StartedAt)},
-	})
+	}, page.Terms{{Name: "Cell", Value: "one part of the run, which is kept once it has finished."}})
 	document.Body = figureSections(s.Figures, header)
 	if len(left) > 0 {
 		document.Body = append(document.Body, page.Heading("Not finished"), titles(left))

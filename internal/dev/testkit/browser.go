@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,10 +17,10 @@ import (
 
 // OpenPage loads a file in headless Chromium and returns the DOM that it built.
 // With no browser on PATH it skips the test, or fails it if CI is set.
-func OpenPage(t *testing.T, path string) (dom string) {
+func OpenPage(t *testing.T, path string, flags ...string) (dom string) {
 	t.Helper()
 	browser := findBrowser(t)
-	cmd := exec.Command(browser, append(browserFlags(t.TempDir()), "--dump-dom", fileURL(t, path))...)
+	cmd := exec.Command(browser, slices.Concat(browserFlags(t.TempDir()), flags, []string{"--dump-dom", fileURL(t, path)})...)
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
@@ -49,7 +50,7 @@ func findBrowser(t *testing.T) string {
 func browserFlags(profile string) []string {
 	flags := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + profile,
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + profile,
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // Chromium will not start its sandbox as root

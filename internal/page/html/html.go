@@ -11,6 +11,7 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/page"
@@ -23,15 +24,20 @@ var templates = template.Must(template.ParseFS(files, "*.html", "*.css"))
 
 // Render returns the document as a page. Equal documents give equal bytes.
 func Render(d page.Document) ([]byte, error) {
-	var r renderer
-	lead := r.blocks(d.Lead)
-	r.contents = nil // the contents follow the lead, and list what is still to come
-	body := r.blocks(d.Body)
+	// The contents stand before the first heading, even if that is in the lead.
+	opening := slices.IndexFunc(d.Lead, func(b page.Block) bool { _, is := b.(page.Heading); return is })
+	if opening < 0 {
+		opening = len(d.Lead)
+	}
+	r := renderer{anchors: anchors{}}
+	lead := r.blocks(d.Lead[:opening])
+	body := r.blocks(slices.Concat(d.Lead[opening:], d.Body))
 	text := r.execute("page", struct {
 		Title      string
 		Lead, Body template.HTML
 		Contents   []heading
-	}{d.Title, lead, body, r.contents})
+		Data       page.Link
+	}{d.Title, lead, body, r.contents, page.Link{Text: d.Data, Path: d.Data}})
 	if r.err != nil {
 		return nil, fmt.Errorf("render the HTML report: %w", r.err)
 	}
@@ -42,15 +48,22 @@ func Render(d page.Document) ([]byte, error) {
 // A renderer turns blocks into markup, and keeps the first error.
 type renderer struct {
 	contents []heading
-	anchors  int
+	anchors  anchors
 	err      error
 }
 
 type heading struct{ Anchor, Text string }
 
-// A group is markup with its title or caption.
-type group struct {
+// A gallery is charts under their caption. Those of samples share one key.
+type gallery struct {
 	Text    string
+	Content template.HTML
+	Samples bool
+}
+
+// A fold is markup that opens under its title.
+type fold struct {
+	heading
 	Content template.HTML
 }
 
@@ -65,9 +78,11 @@ func (r *renderer) blocks(blocks []page.Block) template.HTML {
 func (r *renderer) block(block page.Block) template.HTML {
 	switch b := block.(type) {
 	case page.Heading:
-		return r.execute("heading", r.heading(string(b)))
+		h := r.heading(string(b))
+		r.contents = append(r.contents, h)
+		return r.execute("heading", h)
 	case page.Subheading:
-		return r.execute("subheading", b)
+		return r.execute("subheading", r.heading(string(b)))
 	case page.Paragraph:
 		return r.execute("paragraph", b)
 	case page.List:
@@ -85,9 +100,10 @@ func (r *renderer) block(block page.Block) template.HTML {
 	case page.Table:
 		return r.execute("table", table{b})
 	case page.Details:
-		return r.execute("details", group{b.Title, r.blocks(b.Blocks)})
+		return r.execute("details", fold{r.heading(b.Title), r.blocks(b.Blocks)})
 	case page.Charts:
-		return r.execute("charts", group{b.Caption, r.charts(b.Charts)})
+		isSamples := func(c page.Chart) bool { _, is := c.(page.Samples); return is }
+		return r.execute("charts", gallery{b.Caption, r.charts(b.Charts), slices.ContainsFunc(b.Charts, isSamples)})
 	}
 	r.err = fmt.Errorf("no rendering for a block of type %T", block)
 	return ""
@@ -116,12 +132,7 @@ func (r *renderer) chart(chart page.Chart) template.HTML {
 	return ""
 }
 
-func (r *renderer) heading(text string) heading {
-	r.anchors++
-	h := heading{fmt.Sprint("section-", r.anchors), text}
-	r.contents = append(r.contents, h)
-	return h
-}
+func (r *renderer) heading(text string) heading { return heading{r.anchors.take(text), text} }
 
 // execute is the only source of markup, so all text passes html/template's escaping.
 func (r *renderer) execute(name string, data any) template.HTML {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,9 @@ func outline(t *testing.T, report, text string) (names []string, appearances int
 		names = append(names, node.Data)
 		for _, attribute := range node.Attr {
 			names = append(names, attribute.Key)
-			appearances += strings.Count(attribute.Val, text)
+			if attribute.Key != "id" && attribute.Key != "href" { // these keep only letters and digits
+				appearances += strings.Count(attribute.Val, text)
+			}
 		}
 	}
 	return names, appearances
@@ -89,12 +92,24 @@ func TestPageIsSelfContained(t *testing.T) {
 	}
 }
 
-func TestContentsLinkToHeadings(t *testing.T) {
-	report := render(t, page.Heading("Same"), page.Heading("Same"))
-	for _, want := range []string{`href="#section-1"`, `id="section-1"`, `href="#section-2"`, `id="section-2"`} {
-		if strings.Count(report, want) != 1 {
-			t.Errorf("the page should hold %s once", want)
+func TestEveryPartCanBeLinkedTo(t *testing.T) {
+	report, err := Render(page.Document{
+		Lead: []page.Block{page.Paragraph("Opening"), page.Heading("Same")},
+		Body: []page.Block{
+			page.Heading("Same"), page.Subheading("Same 2"), page.Subheading("…"),
+			page.Details{Title: "1,000 documents, 4 workers"},
+		},
+		Data: "raw.json",
+	})
+	testkit.Must(t, err)
+	for _, id := range []string{"same", "same_2", "same-2", "section", "1000-documents-4-workers"} {
+		if strings.Count(string(report), `id="`+id+`"`) != 1 || !strings.Contains(string(report), `href="#`+id+`"`) {
+			t.Errorf("the page should have the id %s once, and a link to it", id)
 		}
+	}
+	order := regexp.MustCompile(`(?s)Opening.*<nav.*"#same".*"#same_2".*"raw.json".*</nav>.*id="same"`)
+	if !order.Match(report) {
+		t.Error("the contents should follow the opening, and list both sections and raw.json")
 	}
 }
 

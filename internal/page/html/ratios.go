@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/argonbench/argonbench/internal/page"
 )
@@ -41,6 +42,24 @@ func layOutRatios(c page.Ratios) ratios {
 		chart.Rows = append(chart.Rows, newRatio(s, row))
 	}
 	return chart
+}
+
+// Open reports whether any interval runs off the axis.
+func (c ratios) Open() bool {
+	return slices.ContainsFunc(c.Rows, func(r ratio) bool { return r.OpenBelow || r.OpenAbove })
+}
+
+type toneKey struct {
+	Tone    page.Tone
+	Meaning string
+}
+
+// Tones explains the signs that the rows have.
+func (c ratios) Tones() []toneKey {
+	keys := []toneKey{{page.Good, "passed"}, {page.Warning, "undecided"}, {page.Bad, "regressed"}}
+	return slices.DeleteFunc(keys, func(key toneKey) bool {
+		return !slices.ContainsFunc(c.Rows, func(r ratio) bool { return r.Tone == key.Tone })
+	})
 }
 
 // ratioScale holds every figure with a margin, and at least 10% on each side of 1.

@@ -37,7 +37,9 @@ func everything(text string) page.Document {
 		page.Heading(text),
 		page.Facts{{Name: text, Value: text}},
 		page.Notice{Tone: page.Bad, Title: text, Text: text},
-		page.Table{Header: []string{text, text}, Rows: [][]string{{text, "1.5" + page.Unbounded}}, Figures: true},
+		page.Terms{{Name: text, Value: text}},
+		page.Links{{Text: text, Path: "raw.json"}},
+		page.Table{Header: []string{text, text, text}, Rows: [][]string{{text, "1.5" + page.Unbounded, text}}, Figures: true},
 		page.Charts{Caption: text, Charts: []page.Chart{
 			page.Bars{Title: text, Unit: text, Series: []string{text, text}, Groups: []page.BarGroup{{Label: text, Values: []float64{1, 2}}}},
 			page.Lines{Title: text, XLabel: text, YLabel: text, Series: []page.Series{{Name: text, Points: points}}, Marks: marks},

@@ -15,6 +15,8 @@ type table struct{ page.Table }
 type cell struct {
 	Text  string
 	Class string
+	Label string // its column's header, which a phone shows above it
+	Tone  page.Tone
 	Mark  string // hangs to the right, so that the digits stay in line
 }
 
@@ -34,11 +36,17 @@ func (t table) Cells() ([][]cell, error) {
 		cells[0] = append(cells[0], cell{Text: title, Class: class})
 		for i, row := range t.Rows {
 			text := strings.TrimSuffix(row[column], page.Unbounded)
-			cells[1+i] = append(cells[1+i], cell{text, class, row[column][len(text):]})
+			cells[1+i] = append(cells[1+i], cell{
+				Text: text, Class: class, Label: title, Mark: row[column][len(text):],
+				Tone: t.Tones[page.Position{Row: i, Column: column}],
+			})
 		}
 	}
 	return cells, nil
 }
+
+// Wide reports whether the columns would not fit a phone. There, each row then becomes a card.
+func (t table) Wide() bool { return len(t.Header) > 2 }
 
 // class says how a column is set: numbers to the right, and prose and hashes wrapped anywhere.
 func (t table) class(column int) string {

@@ -19,6 +19,8 @@ func (r *Result) Document() page.Document {
 		Title: title,
 		Lead:  slices.Concat([]page.Block{SubjectNotice(r.Provenance.Engine), r.verdict()}, r.warnings(), r.glance()),
 		Body:  slices.Concat(r.forkAgainstSandbox(), r.scaling(), r.growth(), r.cells(), r.noise(), r.workload(), Definitions(r.Metrics), r.cautions()),
+
+		Earlier: []page.Table{r.formerScaling()},
 	}
 }
 
@@ -112,7 +114,18 @@ func (r *Result) glance() []page.Block {
 		}
 		table.Rows = append(table.Rows, append(row, page.Count(s.Storage.CapturedRecords)))
 	}
-	return []page.Block{page.Paragraph("Medians at a glance:"), table}
+	return []page.Block{page.Paragraph("Medians at a glance, in milliseconds; lower is better:"), table, glanceTerms}
+}
+
+// glanceTerms explains each word of the first screen.
+var glanceTerms = page.Terms{
+	{Name: "Gate", Value: "a check that the engine's answer was right. A wrong one ends the run, with no report."},
+	{Name: "Cell", Value: "one setting of documents, workers (callers at once) and depth (forks between main and the branch used)."},
+	{Name: "Fork", Value: "making a branch, which copies no data."},
+	{Name: "Ready sandbox", Value: "a branch copied into a real database, until its writes are being recorded."},
+	{Name: "Head read", Value: "rebuilding a branch's newest documents, after a snapshot."},
+	{Name: "Capture lag", Value: "from MongoDB's acknowledging a write until the engine's log has it."},
+	{Name: "Records captured", Value: "the writes that the log held after the sandboxes were changed in bulk."},
 }
 
 func (r *Result) workload() []page.Block {

@@ -51,3 +51,25 @@ func TestADisturbedCellIsFlagged(t *testing.T) {
 		}
 	}
 }
+
+func TestScalingCoversEveryCell(t *testing.T) {
+	r := invented(Default())
+	for _, s := range r.Scenarios {
+		for name, summary := range s.Summaries {
+			// Workers cost nothing but in the largest, deepest cell.
+			if summary.P50 = 1; name == Fork && s.Cell == r.Scenarios[len(r.Scenarios)-1].Cell {
+				summary.P50 = 7
+			}
+			s.Summaries[name] = summary
+		}
+	}
+	report := string(r.Document().Markdown())
+	for _, want := range []string{
+		"| Fork | ×1.00 to ×7.00 | ×1.00 to ×7.00 | ×1.00 to ×7.00 |", "| Import | ×1.00 | ×1.00 | ×1.00 |",
+		"Steepest with workers 1 → 4: fork, ×7.00, at documents 10,000, depth 4.",
+	} {
+		if !strings.Contains(report, want) {
+			t.Errorf("no %q in:\n%.4000s", want, report)
+		}
+	}
+}
