@@ -40,7 +40,9 @@ type Header struct {
 	// Method names the statistics by which the samples became figures and verdicts.
 	Method string `json:"method,omitempty"`
 	// Hazards are the situations that a run tries its subject on, if it tries any.
-	Hazards     []Hazard    `json:"hazards,omitempty"`
+	Hazards []Hazard `json:"hazards,omitempty"`
+	// Audit is set if the suite audits its engines before it measures them.
+	Audit       *Audit      `json:"audit,omitempty"`
 	Environment Environment `json:"environment"`
 	Provenance  Provenance  `json:"provenance"`
 }

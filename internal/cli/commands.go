@@ -7,7 +7,7 @@ func commands() []command {
 	return slices.Concat(
 		workflowCommands(),
 
-		[]command{recoveryCommand()},
+		[]command{auditCommand(), recoveryCommand()},
 
 		syncCommands(),
 

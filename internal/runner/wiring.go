@@ -2,6 +2,7 @@ package runner
 
 import (
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/audit"
 	"github.com/argonbench/argonbench/internal/suite/compare"
 	"github.com/argonbench/argonbench/internal/suite/filesync"
 	"github.com/argonbench/argonbench/internal/suite/recovery"
@@ -20,6 +21,7 @@ import (
 var Kinds = []suite.Kind{
 	workflow.Kind,
 	compare.Kind,
+	audit.Kind,
 	recovery.Kind,
 	filesync.Kind,
 }

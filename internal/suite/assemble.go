@@ -21,6 +21,9 @@ func (r *Run) Assemble(s Suite, cells []Cell, complete bool) (Result, error) {
 	if err := r.loadRecord(EnvironmentKey, &header.Environment); err != nil {
 		return nil, err
 	}
+	if _, err := r.Load(AuditKey, &header.Audit); err != nil {
+		return nil, err
+	}
 	header, err := header.AsStored()
 	if err != nil {
 		return nil, err

@@ -105,6 +105,9 @@ func CellKey(id string) string { return "cells/" + id }
 // EnvironmentKey is the key under which the first environment is saved.
 const EnvironmentKey = "environment"
 
+// AuditKey is the key under which the record of the short audit is saved.
+const AuditKey = "audit"
+
 // Log returns the bundle's log of that name, which is scrubbed of secrets and
 // paths, appended to, and closed with the run. A run on private data logs only its build.
 func (r *Run) Log(name string) (io.Writer, error) {

@@ -42,6 +42,8 @@ type Suite struct {
 	// Seed makes what the unfinished cells start from, keeping what is already
 	// there. It runs again in each process that measures.
 	Seed func(context.Context) error
+	// Audit checks the engines before the first cell. Once it has passed, it is not called again.
+	Audit func(context.Context) (bundle.Audit, error)
 	// Clean removes the suite's fixtures other than databases, by the ledger,
 	// and is called only while it lists some. Provision may not have run.
 	Clean func(context.Context) error

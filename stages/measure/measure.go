@@ -22,6 +22,9 @@ func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 }
 
 func measure(ctx context.Context, run *suite.Run, s suite.Suite) error {
+	if err := audit(ctx, run, s); err != nil {
+		return err
+	}
 	defer run.Progress.Expect(0)
 	var f forecast
 	for i := 0; ; i++ {
@@ -50,6 +53,17 @@ func measure(ctx context.Context, run *suite.Run, s suite.Suite) error {
 		f.finish(cell.Estimate, took)
 		run.Progress.Logf("%s: %s%s", label, progress.Duration(took), f)
 	}
+}
+
+func audit(ctx context.Context, run *suite.Run, s suite.Suite) error {
+	if s.Audit == nil || run.Saved(suite.AuditKey) {
+		return nil
+	}
+	record, err := s.Audit(ctx)
+	if err != nil {
+		return err
+	}
+	return run.Save(suite.AuditKey, record)
 }
 
 // A forecast scales the estimates of the remaining cells by how wrong those of

@@ -53,6 +53,7 @@ func Reports(result suite.Result) (map[string][]byte, error) {
 func Document(result suite.Result) page.Document {
 	document, header := result.Document(), result.Head()
 	document.Data = bundle.RawFile
+	addAudit(&document, header.Audit)
 	if header.Reproduces != nil {
 		document.Lead = append(document.Lead, reproductionNotice(header))
 		document.Body = append(reproduction(header, result.Outline().Figures), document.Body...)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
@@ -40,7 +41,7 @@ func (l *logger) add(ctx context.Context, event bson.Raw) error {
 	document, hasImage := event.Lookup("fullDocument").DocumentOK()
 	if operation == "update" && !hasImage {
 		var err error
-		if document, err = l.lookUp(ctx, collection, id); err != nil {
+		if document, err = l.lookUp(ctx, collection, id, event.Lookup("clusterTime")); err != nil {
 			return err
 		}
 	}
@@ -53,16 +54,21 @@ func (l *logger) append(ctx context.Context, collection, id string, document, to
 }
 
 // lookUp stands in for the post-image that a collection made in the sandbox lacks,
-// and turns them on. It finds the document as it is now, so this record may be ahead
-// of its LSN; the branch is right again by the next barrier.
-func (l *logger) lookUp(ctx context.Context, collection string, id bson.RawValue) (bson.Raw, error) {
+// and turns them on. It reads the document as it was at the time of the update,
+// which mongod can do for five minutes by default.
+func (l *logger) lookUp(ctx context.Context, collection string, id, at bson.RawValue) (bson.Raw, error) {
 	db := l.sandbox(l.sandboxed.ID)
-	document, err := db.Collection(collection).FindOne(ctx, bson.D{{Key: "_id", Value: bson.M{"$eq": id}}}).Raw()
-	if errors.Is(err, mongo.ErrNoDocuments) {
-		return nil, nil
+	reply, err := db.RunCommand(ctx, bson.D{
+		{Key: "find", Value: collection},
+		{Key: "filter", Value: bson.M{"_id": bson.M{"$eq": id}}},
+		{Key: "readConcern", Value: bson.M{"level": "snapshot", "atClusterTime": at}},
+	}).Raw()
+	if failure, ok := errors.AsType[mongo.CommandError](err); ok && strings.HasPrefix(failure.Name, "Snapshot") {
+		return nil, fmt.Errorf("%w: an update in %q, which had no post-images: %w", errUncapturable, collection, err)
 	} else if err != nil {
 		return nil, err
 	}
+	document, _ := reply.Lookup("cursor", "firstBatch", "0").DocumentOK() // none, if its transaction also deleted it
 	images := bson.D{{Key: "collMod", Value: collection}, {Key: "changeStreamPreAndPostImages", Value: postImages}}
 	return document, db.RunCommand(ctx, images).Err()
 }

@@ -8,6 +8,8 @@ import (
 	"flag"
 	"fmt"
 	"time"
+
+	"github.com/argonbench/argonbench/internal/suite/audit"
 )
 
 // Limits on the options, far past any run that could finish.
@@ -35,8 +37,9 @@ type Config struct {
 	CapturePollMS    int           `json:"capture_poll_ms"`
 	Timeout          time.Duration `json:"timeout_ns"`
 	// Repeats is how often a trial takes the steps that it would take once. 0 means 1.
-	Repeats int    `json:"repeats,omitempty"`
-	Shard   *Shard `json:"shard,omitempty"`
+	Repeats   int    `json:"repeats,omitempty"`
+	Shard     *Shard `json:"shard,omitempty"`
+	SkipAudit bool   `json:"skip_audit,omitempty"`
 
 	// These never vary, and are here for readers of Argon's format.
 	ReportPath     string `json:"report_path"`
@@ -83,6 +86,7 @@ func (c *Config) Flags(flags *flag.FlagSet) {
 	flags.IntVar(&c.DivergenceDocs, "divergence-docs", c.DivergenceDocs, "documents that each worker changes in its sandbox")
 	flags.IntVar(&c.DivergenceRounds, "divergence-rounds", c.DivergenceRounds, "times that each of them is changed")
 	flags.IntVar(&c.CapturePollMS, "capture-poll-ms", c.CapturePollMS, "milliseconds between looks for a captured record")
+	audit.Flag(flags, &c.SkipAudit)
 	flags.DurationVar(&c.Timeout, "timeout", c.Timeout, "deadline for the whole run")
 }
 

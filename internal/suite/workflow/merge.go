@@ -43,7 +43,7 @@ func (r *Result) add(shard *Result) {
 	if !slices.Contains(r.Provenance.Binaries(), build.BinarySHA256) {
 		r.Provenance.ShardBuilds = append(r.Provenance.ShardBuilds, build)
 	}
-	r.Resumes = append(r.Resumes, shard.Resumes...)
+	r.Resumes, r.Audit = append(r.Resumes, shard.Resumes...), r.Audit.Join(shard.Audit)
 	if shard.StartedAt.Before(r.StartedAt) {
 		r.StartedAt = shard.StartedAt
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/audit"
 )
 
 const name = "workflow"
@@ -34,7 +35,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 			Measure: func(ctx context.Context) (any, error) { return m.measure(ctx, cell) },
 		})
 	}
-	s.Cells = suite.Fixed(cells)
+	s.Audit, s.Cells = audit.Short(run, config.SkipAudit), suite.Fixed(cells)
 	return s, engine.CheckEnvironment()
 }
 

@@ -1,0 +1,211 @@
+package audit
+
+import (
+	"context"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
+
+	"github.com/argonbench/argonbench/internal/engine/baseline"
+	"github.com/argonbench/argonbench/internal/engine/protocol"
+)
+
+// whole is an engine with every operation.
+type whole interface {
+	protocol.Engine
+	protocol.Differ
+	protocol.Merger
+	protocol.Undoer
+	protocol.Resetter
+	protocol.Collector
+}
+
+// faulty is the baseline with one planted fault. The test binary serves it when it is
+// started as an adapter, and finds the fault's name in a file beside itself.
+type faulty struct {
+	whole
+	fault string
+	meta  *mongo.Database
+	log   *mongo.Collection
+	// late is the work that a call has put off. The next Load does it.
+	late    sync.Map
+	running sync.Map
+}
+
+func openFaulty(ctx context.Context, uri, metadata string) (protocol.Engine, error) {
+	fault, err := os.ReadFile(os.Args[0] + ".fault")
+	if err != nil {
+		return nil, err
+	}
+	engine, err := baseline.Open(ctx, uri, metadata)
+	if err != nil || string(fault) == "no operations" {
+		return struct{ protocol.Engine }{engine}, err
+	}
+	client, err := mongo.Connect(options.Client().ApplyURI(uri))
+	if err != nil {
+		return nil, err
+	}
+	meta := client.Database(metadata)
+	return &faulty{whole: engine.(whole), fault: string(fault), meta: meta, log: meta.Collection(protocol.LogCollection)}, nil
+}
+
+func (f *faulty) sandbox(branch string) *mongo.Database {
+	return f.meta.Client().Database(protocol.SandboxDatabase(branch))
+}
+
+func (f *faulty) Import(ctx context.Context, database string) error {
+	err := f.whole.Import(ctx, database)
+	switch f.fault {
+	case "import skips a collection":
+		_, err = f.log.DeleteMany(ctx, bson.M{"collection": "orders"})
+	case "import narrows a type":
+		_, err = f.log.UpdateMany(ctx, bson.M{"document.long": 5}, bson.M{"$set": bson.M{"document.long": int32(5)}})
+	}
+	return err
+}
+
+func (f *faulty) Checkout(ctx context.Context, parent, name string) (string, error) {
+	if f.fault == "checkout of main" {
+		parent, _ = f.Main(ctx)
+	}
+	branch, err := f.whole.Checkout(ctx, parent, name)
+	if f.fault == "checkout drops nulls" {
+		_, err = f.sandbox(branch).Collection("items").UpdateMany(ctx, bson.M{}, bson.M{"$unset": bson.M{"nothing": 1}})
+	}
+	return branch, err
+}
+
+func (f *faulty) StartCapture(ctx context.Context, branch string) error {
+	if _, again := f.running.Swap(branch, true); !again && f.fault == "start is kept in memory" {
+		if _, err := f.meta.Collection(protocol.BranchCollection).UpdateByID(ctx, branch, bson.M{"$unset": bson.M{"start_token": 1}}); err != nil {
+			return err
+		}
+	}
+	return f.whole.StartCapture(ctx, branch)
+}
+
+func (f *faulty) StopCapture(ctx context.Context, branch string) error {
+	if f.fault == "stop does nothing" {
+		return nil
+	}
+	return f.whole.StopCapture(ctx, branch)
+}
+
+func (f *faulty) Barrier(ctx context.Context, branch string) error {
+	err := f.whole.Barrier(ctx, branch)
+	switch f.fault {
+	case "deletes are lost":
+		_, err = f.log.DeleteMany(ctx, bson.M{"branch_id": branch, "document": nil})
+	case "a record has a later image":
+		_, err = f.log.UpdateMany(ctx, bson.M{"branch_id": branch, "document.n": 31}, bson.M{"$set": bson.M{"document.n": int32(3)}})
+	}
+	return err
+}
+
+func (f *faulty) Discard(ctx context.Context, branch string) error {
+	switch f.fault {
+	case "discard is late":
+		time.AfterFunc(time.Minute, func() { _ = f.whole.Discard(ctx, branch) })
+		return nil
+	case "discard takes others' records":
+		_, _ = f.log.DeleteMany(ctx, bson.M{"document_id": "stopped"})
+	}
+	return f.whole.Discard(ctx, branch)
+}
+
+func (f *faulty) Load(ctx context.Context, id string) (protocol.Branch, error) {
+	if work, found := f.late.LoadAndDelete(id); found {
+		if err := work.(func() error)(); err != nil {
+			return protocol.Branch{}, err
+		}
+	}
+	b, err := f.whole.Load(ctx, id)
+	right := b
+	switch f.fault {
+	case "snapshot is late":
+		b.Snapshot = func() error { f.late.Store(id, right.Snapshot); return nil }
+	case "snapshot skips a collection":
+		b.Snapshot = func() error {
+			err := right.Snapshot()
+			_, _ = f.meta.Collection("snapshots").DeleteMany(ctx, bson.M{"collection": "orders"})
+			_, _ = f.meta.Collection("snapshot_chunks").DeleteMany(ctx, bson.M{"documents.nested.of": "orders"})
+			return err
+		}
+	case "history is one short":
+		b.CollectionAt = func(name string, lsn int64) (protocol.Documents, error) { return right.CollectionAt(name, lsn-1) }
+	case "a point read finds the deleted":
+		b.Document = func(collection, documentID string) (map[string]any, error) {
+			if document, err := right.Document(collection, documentID); document != nil || err != nil {
+				return document, err
+			}
+			main, _ := f.Main(ctx)
+			imported, _ := f.whole.Load(ctx, main)
+			return imported.Document(collection, documentID)
+		}
+	case "a read works after its timer":
+		b.Collection = func(name string) (protocol.Documents, error) {
+			documents, err := right.Collection(name)
+			documents.Each = func(visit func(string, map[string]any)) {
+				again, _ := right.Collection(name)
+				again.Each(visit)
+			}
+			return documents, err
+		}
+	}
+	return b, err
+}
+
+func (f *faulty) Diff(ctx context.Context, branch string) (protocol.Plan, error) {
+	plan, err := f.whole.Diff(ctx, branch)
+	if changes := plan.Changes; f.fault == "diff hides conflicts" {
+		plan.Changes = func() []protocol.Change {
+			return slices.DeleteFunc(changes(), func(c protocol.Change) bool { return c.Conflict })
+		}
+	}
+	return plan, err
+}
+
+func (f *faulty) PreviewMerge(ctx context.Context, branch string) (protocol.Plan, error) {
+	plan, err := f.whole.PreviewMerge(ctx, branch)
+	apply := plan.Apply
+	switch f.fault {
+	case "the branch always wins":
+		plan.Apply = func(protocol.Strategy) error { return apply(protocol.Theirs) }
+	case "a stale plan is applied":
+		plan.Apply = func(winner protocol.Strategy) error {
+			fresh, _ := f.whole.PreviewMerge(ctx, branch)
+			return fresh.Apply(winner)
+		}
+	}
+	return plan, err
+}
+
+func (f *faulty) Undo(ctx context.Context, branch string, lsn int64) error {
+	if f.fault == "undo stops short" {
+		lsn++
+	}
+	return f.whole.Undo(ctx, branch, lsn)
+}
+
+func (f *faulty) Reset(ctx context.Context, branch string, lsn int64) error {
+	if f.fault == "reset takes what a fork needs" {
+		_, err := f.log.DeleteMany(ctx, bson.M{"branch_id": branch, "lsn": bson.M{"$gt": lsn}})
+		return err
+	}
+	return f.whole.Reset(ctx, branch, lsn)
+}
+
+func (f *faulty) Collect(ctx context.Context) error {
+	switch f.fault {
+	case "gc does nothing":
+		return nil
+	case "gc takes what a fork needs":
+		_, _ = f.log.DeleteMany(ctx, bson.M{"document_id": "d2", "collection": "orders", "document.again": true})
+	}
+	return f.whole.Collect(ctx)
+}

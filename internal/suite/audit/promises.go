@@ -1,0 +1,286 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/workload/model"
+)
+
+// Each function here makes one call and looks into MongoDB the moment that it
+// returns. Any other call to the engine comes later, since it could wait for late work.
+
+func (p *player) importSource(ctx context.Context, e effect) (err error) {
+	if p.stored[e.name].id, _, err = p.engine.Import(ctx, p.source.Name); err != nil {
+		return err
+	}
+	records, err := p.account(ctx, e.branch)
+	if err != nil {
+		return err
+	}
+	const what = "the log when Import returned"
+	if err := matchKeys(what, slices.Collect(maps.Keys(e.Head)), records); err != nil {
+		return err
+	}
+	if span := records[len(records)-1].LSN - records[0].LSN + 1; len(records) != len(e.Head) || span != int64(len(e.Head)) {
+		return suite.Wrong(what, fmt.Sprintf("one record and one LSN for each of %d documents", len(e.Head)),
+			fmt.Sprintf("%d records over %d LSNs", len(records), span))
+	}
+	if err := p.checkListed(ctx, e.branch); err != nil {
+		return err
+	}
+	if err := p.checkDatabase(ctx, "the source database after Import", p.database(p.source.Name), e.Head); err != nil {
+		return err
+	}
+	return ours(p.run.Drop(ctx, p.source)) // so that no later read can lean on it
+}
+
+func (p *player) create(ctx context.Context, e effect) (err error) {
+	if !e.sandbox {
+		if p.stored[e.name].id, _, err = p.engine.Fork(ctx, p.id(e.parent), e.name); err != nil {
+			return err
+		}
+		return p.checkListed(ctx, e.branch)
+	}
+	if p.stored[e.name].id, err = p.engine.Checkout(ctx, p.id(e.parent), e.name); err != nil {
+		return err
+	}
+	if err := p.checkDatabase(ctx, "the database of "+e.name+" when Checkout returned", p.sandboxOf(e.branch), e.Head); err != nil {
+		return err
+	}
+	return cmp.Or(p.checkListed(ctx, e.branch), p.checkIndexes(ctx, e.branch))
+}
+
+func (p *player) checkListed(ctx context.Context, b *branch) error {
+	n, err := p.log.CountBranches(ctx, []string{p.id(b)})
+	if err == nil && n == 0 {
+		return suite.Wrong("the list of branches when the call that made "+b.name+" returned", "its id", "no such entry")
+	}
+	return ours(err)
+}
+
+// reviewNew checks branches that have just been made from one parent.
+func (p *player) reviewNew(ctx context.Context, effects []effect) error {
+	for _, e := range effects {
+		for name, other := range p.stored {
+			if name != e.name && other.id == p.id(e.branch) {
+				return suite.Wrong("the id of the new branch "+e.name, "one of its own", "that of "+name)
+			}
+		}
+	}
+	if err := p.checkLog(ctx); err != nil {
+		return err
+	}
+	parent := effects[0].parent
+	for _, e := range effects {
+		head, snapshots, err := p.engine.Describe(ctx, p.id(e.branch))
+		if err != nil {
+			return err
+		}
+		if p.lsn[e.now()] = head; snapshots > 0 {
+			return suite.Wrong("the own snapshots of the new branch "+e.name, 0, snapshots)
+		}
+		if err := p.readHead(ctx, e.branch); err != nil {
+			return err
+		}
+		if parentHead, _, err := p.engine.Describe(ctx, p.id(parent)); err != nil {
+			return err
+		} else if head != parentHead {
+			return suite.Wrong("the head of the new branch "+e.name, fmt.Sprintf("LSN %d, as %s has", parentHead, parent.name), head)
+		}
+	}
+	return nil
+}
+
+func (p *player) barrier(ctx context.Context, e effect) error {
+	if _, err := p.engine.Barrier(ctx, p.id(e.branch)); err != nil {
+		return err
+	}
+	records, err := p.account(ctx, e.branch)
+	if err != nil || e.loose {
+		return err
+	}
+	return matchWrites("the log of "+e.name+" when Barrier returned", e.due, records)
+}
+
+// noteHead notes the LSN of the branch's present moment, which must cover all its records.
+func (p *player) noteHead(ctx context.Context, b *branch) error {
+	head, _, err := p.engine.Describe(ctx, p.id(b))
+	if err != nil {
+		return err
+	}
+	p.lsn[b.now()] = head
+	if records := p.stored[b.name].records; len(records) > 0 && head < records[len(records)-1].LSN {
+		return suite.Wrong("the head of "+b.name, fmt.Sprint("its last record's LSN or more: ", records[len(records)-1].LSN), head)
+	}
+	return nil
+}
+
+// reviewRecords reads a branch at the LSNs of the records that an import or a barrier
+// has logged, so that each must hold its own write, and not a later one.
+func (p *player) reviewRecords(ctx context.Context, e effect, imported bool) error {
+	records := p.stored[e.name].records
+	if imported {
+		for _, record := range records {
+			e.due = append(e.due, change{record.Key, e.Head[record.Key], step{verb: "import"}})
+		}
+	}
+	if len(e.due) == 0 {
+		return nil
+	}
+	if err := p.noteHead(ctx, e.branch); err != nil || e.loose {
+		return err
+	}
+	records = records[len(records)-len(e.due):]
+	state := model.State{}
+	maps.Copy(state, e.before)
+	var keys []engine.Key
+	for i, write := range e.due {
+		if state[write.key] = write.after; write.after == nil {
+			delete(state, write.key)
+		}
+		if !sampled(i, len(e.due)) {
+			continue
+		}
+		if !slices.Contains(keys, write.key) {
+			keys = append(keys, write.key)
+		}
+		if p.mode == quick && i > 0 && model.Equal(write.after, e.Head[write.key]) {
+			continue // the head shows it
+		}
+		when := fmt.Sprintf("at LSN %d, the record of `%.200s`", records[i].LSN, write.by)
+		if err := p.readCollection(ctx, e.branch, write.key.Collection, records[i].LSN, when, state); err != nil {
+			return err
+		}
+	}
+	if err := p.readDocuments(ctx, e.branch, keys); err != nil {
+		return err
+	}
+	return p.readHead(ctx, e.branch)
+}
+
+// sampled picks all of a few items, and of many the ends and the middle.
+func sampled(i, n int) bool { return n <= 16 || i == 0 || i == n/2 || i == n-1 }
+
+// discard also keeps a read from before the call, and digests it afterwards. An engine
+// that put the reading off until then, out of the timer, has nothing left to read.
+func (p *player) discard(ctx context.Context, e effect, alone bool) (err error) {
+	var kept engine.Kept
+	collection, keep := p.collections[0], alone && e.atRest()
+	if keep {
+		if kept, _, err = p.engine.ReadAndKeep(ctx, p.id(e.branch), collection, atHead); err != nil {
+			return err
+		}
+	}
+	if err = p.engine.Discard(ctx, p.id(e.branch)); err == nil {
+		err = p.checkGone(ctx, e.branch)
+	}
+	if !keep {
+		return err
+	}
+	digest, digestErr := kept.Digest(ctx)
+	if err != nil || digestErr != nil {
+		return cmp.Or(err, digestErr)
+	}
+	if _, want := p.engine.ExpectAll(e.Head.Documents(collection)); digest != want {
+		return suite.Wrong("the documents that a read of "+e.name+" returned before Discard, looked at after it",
+			"what the branch held", "others, so the read had not done its work")
+	}
+	return nil
+}
+
+func (p *player) checkGone(ctx context.Context, b *branch) error {
+	left, err := p.sandboxOf(b).ListCollectionNames(ctx, bson.M{})
+	if err != nil {
+		return ours(err)
+	}
+	if len(left) > 0 {
+		return suite.Wrong("the database of "+b.name+" when Discard returned", "it gone", fmt.Sprint("the collections ", left))
+	}
+	log, err := p.log.Entries(ctx, p.id(b))
+	if err != nil {
+		return ours(err)
+	}
+	if records := log[p.id(b)]; len(records) > 0 {
+		return suite.Wrong("the log of "+b.name+" when Discard returned", "no records", list(keysOf(records)))
+	}
+	_, _, err = p.engine.Describe(ctx, p.id(b))
+	return wantRefusal("loading "+b.name+" after Discard", err)
+}
+
+func wantRefusal(what string, err error) error {
+	if _, refused := errors.AsType[*engine.Refusal](err); refused {
+		return nil
+	}
+	return cmp.Or(err, suite.Wrong(what, "an error", "success"))
+}
+
+// With fewer writes than this in a project, no engine takes a snapshot unasked: Argon waits for 1,000.
+const fewWrites = 500
+
+// snapshot cannot know where an engine keeps its snapshots, so it weighs all that is not the log.
+func (p *player) snapshot(ctx context.Context, b *branch) error {
+	_, had, err := p.engine.Describe(ctx, p.id(b))
+	if err != nil {
+		return err
+	}
+	before, err := p.sideStorage(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := p.engine.Snapshot(ctx, p.id(b)); err != nil {
+		return err
+	}
+	after, err := p.sideStorage(ctx)
+	if err != nil {
+		return err
+	}
+	what := "what the engine stores beside its log, when the Snapshot of " + b.name + " returned"
+	all, unseen := p.saveBallast(b)
+	quiet := len(p.versions) < fewWrites
+	switch grown := after.Bytes - before.Bytes; {
+	case after.Bytes < all:
+		return suite.Wrong(what, fmt.Sprintf("every collection, with %d bytes that cannot be compressed", all), page.Plural(after.Bytes, "byte"))
+	case quiet && (grown < unseen && unseen > 0 || grown <= 0 && after.Documents <= before.Documents):
+		return suite.Wrong(what, fmt.Sprintf("a new snapshot, with %d new bytes that cannot be compressed", unseen), page.Plural(grown, "more byte"))
+	}
+	_, has, err := p.engine.Describe(ctx, p.id(b))
+	if err != nil {
+		return err
+	}
+	if has == 0 || quiet && has <= had {
+		return suite.Wrong("the number of snapshots of "+b.name+" after Snapshot", fmt.Sprint("more than ", had), has)
+	}
+	s := p.stored[b.name]
+	s.covered, s.snapshotted = len(s.records), p.heldBy(b)
+	if err := p.readHead(ctx, b); err != nil {
+		return err
+	}
+	later, err := p.sideStorage(ctx)
+	if err == nil && quiet && later.Bytes-after.Bytes > ballastBytes/2 {
+		return suite.Wrong(what, "all of the snapshot", fmt.Sprintf("that %d more bytes came later", later.Bytes-after.Bytes))
+	}
+	return err
+}
+
+// saveBallast weighs a branch's ballast: all of it, and what no earlier snapshot has held.
+func (p *player) saveBallast(b *branch) (all, unseen int64) {
+	for _, document := range b.Head {
+		if text, _ := document.Lookup(ballastField).StringValueOK(); p.ballast[text] {
+			if all += ballastBytes; !p.saved[text] {
+				unseen += ballastBytes
+			}
+			p.saved[text] = true
+		}
+	}
+	return all, unseen
+}

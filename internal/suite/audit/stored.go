@@ -1,0 +1,192 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/workload/model"
+)
+
+// The checks in this file look straight into MongoDB, and never call the engine.
+
+// checkStored compares the whole log, and every sandbox's database, with the model.
+func (p *player) checkStored(ctx context.Context) error {
+	if err := p.checkLog(ctx); err != nil {
+		return err
+	}
+	for _, b := range p.branches {
+		if b.sandbox && !b.inTransaction {
+			if err := p.checkDatabase(ctx, "the database of "+b.name, p.sandboxOf(b), b.Head); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *player) checkDatabase(ctx context.Context, what string, db *mongo.Database, want model.State) error {
+	found, err := p.contents(ctx, db)
+	if err != nil {
+		return err
+	}
+	differ := model.Differences(want, found)
+	if len(differ) == 0 {
+		return nil
+	}
+	key := differ[0]
+	what = fmt.Sprintf("%s, which has %s where %d belong, and differs in %d: %s",
+		what, page.Plural(len(found), "document"), len(want), len(differ), key)
+	if want[key] == nil || found[key] == nil {
+		return suite.Wrong(what, show(want[key]), show(found[key]))
+	}
+	return suite.Wrong(what+", in the fields that differ", show(fieldsUnlike(want[key], found[key])), show(fieldsUnlike(found[key], want[key])))
+}
+
+// fieldsUnlike returns the fields of a document that another lacks, or has otherwise.
+func fieldsUnlike(document, other bson.Raw) bson.Raw {
+	unlike := bson.D{}
+	fields, _ := document.Elements() // it is valid
+	for _, field := range fields {
+		own, theirs := bson.E{Key: field.Key(), Value: field.Value()}, other.Lookup(field.Key())
+		if theirs.IsZero() || !model.Equal(marshal(bson.D{own}), marshal(bson.D{{Key: own.Key, Value: theirs}})) {
+			unlike = append(unlike, own)
+		}
+	}
+	return marshal(unlike)
+}
+
+func (p *player) checkIndexes(ctx context.Context, b *branch) error {
+	for _, wanted := range b.indexes {
+		specs, err := p.sandboxOf(b).Collection(wanted.collection).Indexes().ListSpecifications(ctx)
+		if err != nil {
+			return ours(err)
+		}
+		if !slices.ContainsFunc(specs, func(spec mongo.IndexSpecification) bool { return !spec.KeysDocument.Lookup(wanted.field).IsZero() }) {
+			return suite.Wrong("the indexes of "+wanted.collection+" in "+b.name, "one on "+wanted.field+", as its parent has", "none")
+		}
+	}
+	return nil
+}
+
+// checkLog demands that each branch still has the records that were accounted for,
+// and that any others are those of its pending writes.
+func (p *player) checkLog(ctx context.Context) error {
+	log, err := p.log.Entries(ctx, "")
+	if err != nil {
+		return ours(err)
+	}
+	for _, b := range p.branches {
+		fresh, err := p.newRecords(b, log[p.id(b)])
+		if err != nil {
+			return err
+		}
+		delete(log, p.id(b))
+		if b.reshaped {
+			continue
+		}
+		if b.stoppedAt >= 0 && len(fresh) > b.stoppedAt {
+			return suite.Wrong("the log of "+b.name+" after StopCapture returned", "no record of a later write", "one of "+fresh[b.stoppedAt].Key.String())
+		}
+		if err := matchWrites("the log of "+b.name, b.pending[:min(len(fresh), len(b.pending))], fresh); err != nil {
+			return err
+		}
+	}
+	for _, records := range log {
+		return suite.Wrong("log records of a branch that was discarded or never made", "none", list(keysOf(records)))
+	}
+	return nil
+}
+
+// newRecords returns those of a branch's records that are not yet accounted for.
+func (p *player) newRecords(b *branch, records []engine.Entry) ([]engine.Entry, error) {
+	known := p.stored[b.name].records
+	for i, record := range known {
+		if i >= len(records) || records[i] != record {
+			what := fmt.Sprintf("the earlier log records of %s, which has %d and had %d", b.name, len(records), len(known))
+			return nil, suite.Wrong(what, fmt.Sprintf("%s still at LSN %d", record.Key, record.LSN), "it gone or moved")
+		}
+	}
+	for i := max(1, len(known)); i < len(records); i++ {
+		if records[i].LSN == records[i-1].LSN {
+			return nil, suite.Wrong("the log of "+b.name, "an LSN of its own for each record", fmt.Sprint("two at ", records[i].LSN))
+		}
+	}
+	return records[len(known):], nil
+}
+
+// account reads a branch's new records, and counts them as accounted for.
+func (p *player) account(ctx context.Context, b *branch) ([]engine.Entry, error) {
+	log, err := p.log.Entries(ctx, p.id(b))
+	if err != nil {
+		return nil, ours(err)
+	}
+	fresh, err := p.newRecords(b, log[p.id(b)])
+	p.stored[b.name].records = log[p.id(b)]
+	return fresh, err
+}
+
+// matchWrites demands one record for each write, in their order.
+func matchWrites(what string, writes []change, records []engine.Entry) error {
+	what = fmt.Sprintf("%s, which has %s for %s", what, page.Plural(len(records), "new record"), page.Plural(len(writes), "write"))
+	for i, write := range writes {
+		expected := fmt.Sprintf("record %d to be of %s, for `%.200s`", i+1, write.key, write.by)
+		if i >= len(records) {
+			return suite.Wrong(what, expected, "no more records")
+		}
+		if records[i].Key != write.key {
+			return suite.Wrong(what, expected, "one of "+records[i].Key.String())
+		}
+	}
+	if len(records) > len(writes) {
+		return suite.Wrong(what, "no more records", list(keysOf(records[len(writes):])))
+	}
+	return nil
+}
+
+// matchKeys demands a record of each key, in any order and with any others.
+func matchKeys(what string, keys []engine.Key, records []engine.Entry) error {
+	missing := map[engine.Key]bool{}
+	for _, key := range keys {
+		missing[key] = true
+	}
+	for _, record := range records {
+		delete(missing, record.Key)
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return suite.Wrong(what, "a new record of each of "+page.Plural(len(keys), "document"),
+		"none of "+list(slices.SortedFunc(maps.Keys(missing), engine.Key.Compare)))
+}
+
+func keysOf(records []engine.Entry) (keys []engine.Key) {
+	for _, record := range records {
+		keys = append(keys, record.Key)
+	}
+	return keys
+}
+
+// list names the first few keys.
+func list(keys []engine.Key) string {
+	const most = 8
+	if len(keys) == 0 {
+		return "none"
+	}
+	var names []string
+	for _, key := range keys[:min(most, len(keys))] {
+		names = append(names, key.String())
+	}
+	if len(keys) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(keys)-most))
+	}
+	return strings.Join(names, ", ")
+}
