@@ -2,12 +2,34 @@ package filesync
 
 import (
 	"context"
-	"errors"
+	"slices"
+	"strings"
 
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite/filesync/host"
 	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
 )
 
 // hostPlugin returns the launcher of a plugin's definition.
-func (b *benchmark) hostPlugin(context.Context, tool.Definition) (tool.Launcher, error) {
-	return nil, errors.New("this build has no plugin host")
+func (b *benchmark) hostPlugin(ctx context.Context, d tool.Definition) (tool.Launcher, error) {
+	return host.Find(ctx, d, b.run.Progress.Logf)
+}
+
+const hostMethod = "A plugin stays loaded in one process for each vault, and is timed inside it. " +
+	"Edits go through the vault's API. With sync-on-change, the plugin's delay before it starts is not counted. " +
+	"Startup is the mean of five loads, each in a new process, from reading main.js to the end of onload."
+
+// hostNotice opens the report of any run in which a plugin ran on the host.
+func hostNotice(tools []Identity) []page.Block {
+	tools = slices.DeleteFunc(slices.Clone(tools), func(id Identity) bool { return id.Driver != byHost })
+	if len(tools) == 0 {
+		return nil
+	}
+	names := strings.Join(each(tools, func(id Identity) string { return id.Name }), " and ")
+	return []page.Block{page.Notice{
+		Tone: page.Warning, Title: "Measured on a " + headless + ".",
+		Text: "The code of " + names + " ran unchanged in " + tools[0].Runtime + ". " +
+			"The figures show a plugin's requests, bytes and logic. They do not show Electron's networking, " +
+			"real IndexedDB, the app's start-up or its file watcher.",
+	}}
 }

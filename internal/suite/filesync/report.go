@@ -14,7 +14,7 @@ import (
 func (r *Result) Document() page.Document {
 	return page.Document{
 		Title: "File sync: " + strings.Join(r.names(), ", "),
-		Lead:  slices.Concat(r.gaps(), r.damage(), r.signatures(), r.deviations(), r.results(), r.hazardSummary()),
+		Lead:  slices.Concat(hostNotice(each(r.Tools, func(t ToolResult) Identity { return t.Identity })), r.gaps(), r.damage(), r.signatures(), r.deviations(), r.results(), r.hazardSummary()),
 		Body:  slices.Concat(r.errors(), r.hazardDetails(), r.steps(), r.method()),
 	}
 }
@@ -132,7 +132,7 @@ func (t ToolResult) errorCell(count func(vault.Count) int) string {
 
 func (r *Result) results() []page.Block {
 	label := startup.label
-	if r.Config.Plugin == "" {
+	if !slices.ContainsFunc(r.Tools, func(t ToolResult) bool { return t.Driver != byCommand }) {
 		label = "Startup of the version command"
 	}
 	table := page.Table{Header: r.header("Test"), Figures: true}

@@ -1,6 +1,8 @@
 package filesync
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -83,6 +85,7 @@ func (r *Result) method() []page.Block {
 			"After each of ten small edits the original is synced, and then the replica. Each vault is validated after each of its syncs, outside the timing.",
 		map[Driver]string{
 			byCommand:  "A sync is timed from the start of its command to its exit. Startup is the mean of five runs of the tool's version command, which does not compare with a plugin's cold start.",
+			byHost:     hostMethod,
 			byObsidian: "A sync is timed inside Obsidian, and edits are made through the app. Figures marked entered were typed in by the person who ran this.",
 			byHand:     "Edits are made on disk. Figures marked entered were typed in, or timed with key presses, by the person who ran this.",
 		}[r.Tools[0].Driver],
@@ -100,7 +103,8 @@ func (r *Result) method() []page.Block {
 	}
 	blocks := []page.Block{page.Heading("Method"), method}
 	for _, d := range r.Config.Tools {
-		blocks = append(blocks, page.Details{Title: "How " + d.Name + " was run", Blocks: []page.Block{page.Command(commands(d))}})
+		how := cmp.Or(commands(d), "by the recipe that is shipped for it")
+		blocks = append(blocks, page.Details{Title: "How " + d.Name + " was run", Blocks: []page.Block{page.Command(how)}})
 	}
 	return blocks
 }
@@ -111,6 +115,13 @@ func commands(d tool.Definition) string {
 		if len(words) > 0 {
 			lines = append(lines, fmt.Sprintf("%-11s %s", key+":", strings.Join(each(words, quoteIfNeeded), " ")))
 		}
+	}
+	if d.Command+d.Script != "" {
+		add("started by", []string{d.Command + d.Script})
+	}
+	if len(d.Settings) > 0 {
+		settings, _ := json.Marshal(d.Settings) // they were read from JSON
+		lines = append(lines, "settings:   "+string(settings))
 	}
 	add("version", d.Version)
 	add("hub", d.Hub)

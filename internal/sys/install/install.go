@@ -26,6 +26,8 @@ type Program struct {
 	Release func(version string) (Release, error)
 	// Instructions says what the program needs of a CPU, for when it meets one that lacks it.
 	Instructions string
+	// Whole says that all of the release's tarball is needed, not only the executable.
+	Whole bool
 }
 
 const (
@@ -41,32 +43,52 @@ func (p Program) Find(ctx context.Context, logf func(format string, args ...any)
 	if path, err := exec.LookPath(p.Name); err == nil {
 		return filepath.Abs(path)
 	}
+	return p.FindPinned(ctx, logf)
+}
+
+// FindPinned is Find for a program that is too old on PATH: it looks in the cache alone.
+func (p Program) FindPinned(ctx context.Context, logf func(format string, args ...any)) (string, error) {
+	prefix, err := Once(ctx, p.Package+"-"+p.Version, func(prefix string) error {
+		return p.install(ctx, prefix, logf)
+	})
+	if err != nil {
+		return "", fmt.Errorf("install %s %s (or put it on PATH yourself): %w", p.Name, p.Version, err)
+	}
+	return p.binary(prefix), nil
+}
+
+// Once returns the folder of that name in the user's cache. If it is not there
+// whole, create makes it, while other processes that want it wait.
+func Once(ctx context.Context, name string, create func(dir string) error) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("%s is not on PATH, and there is no cache to install it in: %w", p.Name, err)
+		return "", fmt.Errorf("there is no cache to install it in: %w", err)
 	}
-	prefix := filepath.Join(cache, "argonbench", p.Package+"-"+p.Version)
-	if installed(prefix) { // before any lock is made, so that a read-only cache will do
-		return p.binary(prefix), nil
+	dir := filepath.Join(cache, "argonbench", name)
+	if installed(dir) { // before any lock is made, so that a read-only cache will do
+		return dir, nil
 	}
-	lock := flock.New(prefix+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	lock := flock.New(dir+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	defer lock.Close()
-	if err = os.MkdirAll(filepath.Dir(prefix), 0o755); err == nil {
+	if err = os.MkdirAll(filepath.Dir(dir), 0o755); err == nil {
 		_, err = lock.TryLockContext(ctx, lockRetry)
 	}
 	switch {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case err != nil:
-		return "", fmt.Errorf("%s is not on PATH, and the cache to install it in is not writable (%w): "+
-			"put it on PATH, or set XDG_CACHE_HOME (on macOS, HOME) to a folder that is", p.Name, err)
-	case installed(prefix): // by the process that held the lock
-		return p.binary(prefix), nil
+		return "", fmt.Errorf("the cache to install it in is not writable (%w): "+
+			"set XDG_CACHE_HOME (on macOS, HOME) to a folder that is", err)
+	case installed(dir): // by the process that held the lock
+		return dir, nil
 	}
-	if err := p.install(ctx, prefix, logf); err != nil {
-		return "", fmt.Errorf("install %s %s (or put it on PATH yourself): %w", p.Name, p.Version, err)
+	if err := os.RemoveAll(dir); err != nil {
+		return "", err
 	}
-	return p.binary(prefix), nil
+	if err := create(dir); err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, os.WriteFile(filepath.Join(dir, installedMark), nil, 0o644)
 }
 
 func installed(prefix string) bool {
@@ -120,16 +142,13 @@ func (p Program) install(ctx context.Context, prefix string, logf func(string, .
 }
 
 func (p Program) installFrom(ctx context.Context, from source, prefix string) error {
-	if err := os.RemoveAll(prefix); err != nil {
-		return err
-	}
 	if err := from.fetch(ctx, prefix); err != nil {
 		return err
 	}
 	if err := p.run(ctx, p.binary(prefix), "--version"); err != nil {
 		return fmt.Errorf("it does not start on this system: %w", err)
 	}
-	return os.WriteFile(filepath.Join(prefix, installedMark), nil, 0o644)
+	return nil
 }
 
 func (p Program) run(ctx context.Context, program string, args ...string) error {

@@ -16,6 +16,7 @@ var (
 			"emulator may hide it: pass the host's CPU type through, or set MONGODB_URI to a replica set elsewhere.",
 	}
 	Rclone       = Program{Name: "rclone", Package: "rclone", Version: "1.73.3", Release: rcloneRelease}
+	Node         = Program{Name: "node", Package: "nodejs", Version: "24.16.0", Release: nodeRelease, Whole: true} // with npm
 	GolangciLint = Program{Name: "golangci-lint", Package: "golangci-lint", Version: "2.12.2"}
 )
 
@@ -54,5 +55,14 @@ func rcloneRelease(version string) (Release, error) {
 	return Release{
 		URL:         fmt.Sprintf("%s/rclone-v%s-%s-%s.zip", folder, version, system, runtime.GOARCH),
 		ChecksumURL: folder + "/SHA256SUMS",
+	}, nil
+}
+
+func nodeRelease(version string) (Release, error) {
+	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	folder := "https://nodejs.org/dist/v" + version
+	return Release{
+		URL:         fmt.Sprintf("%s/node-v%s-%s-%s.tar.gz", folder, version, runtime.GOOS, arch),
+		ChecksumURL: folder + "/SHASUMS256.txt",
 	}, nil
 }

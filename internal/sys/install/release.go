@@ -53,6 +53,9 @@ func (p Program) fromRelease(ctx context.Context, prefix string) error {
 	if got := hex.EncodeToString(hash.Sum(nil)); got != want {
 		return fmt.Errorf("%s has SHA-256 %s, but its checksum file says %s", release.URL, got, want)
 	}
+	if p.Whole {
+		return unpackTarball(packed.Name(), prefix)
+	}
 	extract := fromTarball
 	if path.Ext(release.URL) == ".zip" {
 		extract = fromZip

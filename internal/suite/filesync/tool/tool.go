@@ -25,10 +25,8 @@ type Tool struct {
 
 // Find locates a definition's programs. It installs rclone if that is missing.
 func Find(ctx context.Context, d Definition, logf func(string, ...any)) (*Tool, error) {
-	for _, name := range d.PassEnv {
-		if os.Getenv(name) == "" {
-			return nil, fmt.Errorf("%s: pass_env names %s, which is empty or not set", d.Name, name)
-		}
+	if err := d.CheckPassEnv(); err != nil {
+		return nil, err
 	}
 	t := &Tool{d, map[string]string{}}
 	for _, command := range [][]string{d.Sync, d.FirstSync, d.Version, d.Hub} {
@@ -42,6 +40,16 @@ func Find(ctx context.Context, d Definition, logf func(string, ...any)) (*Tool, 
 		t.programs[command[0]] = path
 	}
 	return t, nil
+}
+
+// CheckPassEnv names a variable of pass_env that is not set.
+func (d Definition) CheckPassEnv() error {
+	for _, name := range d.PassEnv {
+		if os.Getenv(name) == "" {
+			return fmt.Errorf("%s: pass_env names %s, which is empty or not set", d.Name, name)
+		}
+	}
+	return nil
 }
 
 func (d Definition) locate(ctx context.Context, program string, logf func(string, ...any)) (string, error) {
@@ -112,6 +120,21 @@ var inherited = []string{
 
 // command prepares a command with its own home and state folders in scratch.
 func (t *Tool) command(words []string, scratch string, values map[string]string) (*exec.Cmd, error) {
+	env, err := t.Environment(scratch, values)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(t.programs[words[0]])
+	for _, word := range words[1:] {
+		cmd.Args = append(cmd.Args, expand(word, values))
+	}
+	cmd.Dir, cmd.Env = filepath.Join(scratch, "home"), env
+	return cmd, nil
+}
+
+// Environment makes the tool's home and state folders in scratch, and returns
+// its variables. It adds the state folder to values.
+func (d Definition) Environment(scratch string, values map[string]string) ([]string, error) {
 	home := filepath.Join(scratch, "home")
 	values["state"] = filepath.Join(scratch, "state")
 	for _, dir := range []string{home, values["state"]} {
@@ -119,20 +142,16 @@ func (t *Tool) command(words []string, scratch string, values map[string]string)
 			return nil, err
 		}
 	}
-	cmd := exec.Command(t.programs[words[0]])
-	for _, word := range words[1:] {
-		cmd.Args = append(cmd.Args, expand(word, values))
-	}
-	cmd.Dir, cmd.Env = home, []string{"HOME=" + home}
-	for _, name := range slices.Concat(inherited, t.PassEnv) {
+	env := []string{"HOME=" + home}
+	for _, name := range slices.Concat(inherited, d.PassEnv) {
 		if value, ok := os.LookupEnv(name); ok {
-			cmd.Env = append(cmd.Env, name+"="+value)
+			env = append(env, name+"="+value)
 		}
 	}
-	for name, value := range t.Env {
+	for name, value := range d.Env {
 		if filled := expand(value, values); filled != "" || value == "" {
-			cmd.Env = append(cmd.Env, name+"="+filled)
+			env = append(env, name+"="+filled)
 		}
 	}
-	return cmd, nil
+	return env, nil
 }
