@@ -46,6 +46,9 @@ func Dist() { launch.Task(nil, "dist") }
 // Bench measures argonbench's own speed and memory; -only=A,B picks areas.
 func Bench(only *string) { launch.Task(launch.Options{"only": only}, "bench") }
 
+// Calibrate tries compare, bisect and history on known slowdowns; -only=A,B picks trials.
+func Calibrate(only *string) { launch.Task(launch.Options{"only": only}, "calibrate") }
+
 func command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr

@@ -36,7 +36,7 @@ func TestComparePlantedSlowdown(t *testing.T) {
 	testkit.Write(t, repo, adapterMain, testkit.Read(t, ".", slowFork))
 	dir := sh.path("out")
 
-	interrupted := sh.start(tinyTrials("compare", "-engine", repo, "-base", "main", "-gate", workflow.Fork, "-blocks=10", "-results", dir)...)
+	interrupted := sh.start(tinyTrials("compare", "-engine", repo, "-base", "main", "-gate", workflow.Fork, "-blocks=10", "-repeats=1", "-profile=false", "-results", dir)...)
 	const firstBlock = "work/cells/12-1-1-block-1.json"
 	eventually(t, "a block is kept", func() bool {
 		return exists(filepath.Join(dir, firstBlock)) || interrupted.failed()
@@ -45,7 +45,7 @@ func TestComparePlantedSlowdown(t *testing.T) {
 	interrupted.wait(130)
 	kept := readJSON[compare.Block](t, dir, firstBlock)
 	sh.run(2, "compare", "-resume", dir, "-blocks=11").says("-blocks was")
-	if last := sh.run(3, "compare", "-resume", dir).says("first: kept", "Regressed. The engine is slower than the base in "+workflow.Fork).bundle(); last != dir {
+	if last := sh.run(3, "compare", "-resume", dir).says("block 1: kept", "Regressed. The engine is slower than the base in "+workflow.Fork).bundle(); last != dir {
 		t.Errorf("the last line is %s", last)
 	}
 	result := readJSON[compare.Result](t, dir, "raw.json")
@@ -101,7 +101,7 @@ func catchesTampering(t *testing.T, original string) {
 		"finding 1 is import_ms":        func(r *compare.Result) { r.Findings[0].High *= 0.999 },
 		"has 0 findings":                func(r *compare.Result) { r.Findings = nil },
 		"has 9 blocks":                  func(r *compare.Result) { r.Blocks = r.Blocks[1:] },
-		"balanced order":                func(r *compare.Result) { slices.Reverse(r.Blocks) },
+		"out of order":                func(r *compare.Result) { slices.Reverse(r.Blocks) },
 		"block 3 of the base":           func(r *compare.Result) { r.Blocks[2].Base.Samples[0].MS *= 2 },
 		"lacks its noise":               func(r *compare.Result) { r.Blocks[0].Subject.Noise = nil },
 		"nothing would be compared":     func(r *compare.Result) { r.Config.Gate = nil },

@@ -6,6 +6,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 	_ "github.com/argonbench/argonbench" // the source, for dist's stamp
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/dev/bench"
+	"github.com/argonbench/argonbench/internal/dev/calibrate"
 	"github.com/argonbench/argonbench/internal/source/frozen"
 )
 
@@ -22,8 +24,9 @@ const distBinary = "dist/argonbench"
 
 // tasks each take the arguments that follow their name.
 var tasks = map[string]func(ctx context.Context, args []string) error{
-	"dist":  dist,
-	"bench": runBench,
+	"dist":      dist,
+	"bench":     measuring(bench.Run),
+	"calibrate": measuring(calibrate.Run),
 }
 
 func main() {
@@ -55,12 +58,15 @@ func dist(ctx context.Context, _ []string) error {
 	return nil
 }
 
-func runBench(ctx context.Context, args []string) error {
-	flags := flag.NewFlagSet("bench", flag.ExitOnError)
-	only := flags.String("only", "", "the areas to measure, as a `list`")
-	_ = flags.Parse(args) // it exits on an error
-	if err := dist(ctx, nil); err != nil {
-		return err
+// measuring makes a task of something that measures this checkout's binary, in parts that -only picks.
+func measuring(run func(ctx context.Context, binary, only string, out io.Writer) error) func(context.Context, []string) error {
+	return func(ctx context.Context, args []string) error {
+		flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
+		only := flags.String("only", "", "the parts to measure, as a `list`")
+		_ = flags.Parse(args) // it exits on an error
+		if err := dist(ctx, nil); err != nil {
+			return err
+		}
+		return run(ctx, distBinary, *only, os.Stdout)
 	}
-	return bench.Run(ctx, distBinary, *only, os.Stdout)
 }
