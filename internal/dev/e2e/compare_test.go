@@ -81,11 +81,12 @@ func branchStaysText(t *testing.T, dir string) {
 func hasOneLinePerTrial(t *testing.T, dir string) {
 	trials := map[string]int{}
 	for reader := benchfmt.NewReader(strings.NewReader(testkit.Read(t, dir, "bench.txt")), "bench.txt"); reader.Scan(); {
-		line, ok := reader.Result().(*benchfmt.Result)
-		if !ok {
-			t.Fatalf("benchfmt found %v", reader.Result())
+		switch record := reader.Result().(type) {
+		case *benchfmt.Result:
+			trials[record.Name.String()]++
+		case *benchfmt.SyntaxError:
+			t.Fatal(record)
 		}
-		trials[line.Name.String()]++
 	}
 	const fork = "Compare/metric=metadata_fork_ms/docs=12/workers=1/depth=1"
 	if len(trials) != 28 || trials[fork+"/side=base"] != 10 || trials[fork+"/side=engine"] != 10 {
@@ -119,13 +120,13 @@ func catchesTampering(t *testing.T, original string) {
 	dir := copyOf(t, original)
 	testkit.Replace(t, dir, "summary.md", "| Verdict | regressed |", "| Verdict | passed |")
 	resum(t, dir)
-	newShell(t).run(1, "verify", dir).says("summary.md", "which the samples do not give")
+	newShell(t).run(1, "verify", dir).says("summary.md", "is not what raw.json gives")
 }
 
 func TestCompareWithFewBlocksAndReproduceIt(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	dir := sh.run(4, tinyTrials("compare", "-engine", testkit.SuiteCheckout(t), "-base-engine=baseline", "-blocks=2", "-depths=1,2", "-gate=all")...).
+	dir := sh.run(4, tinyTrials("compare", "-engine", testkit.SuiteCheckout(t), "-base-engine=baseline", "-blocks=2", "-repeats=1", "-depths=1,2", "-gate=all")...).
 		says("No verdict.", "28 pairs of cell and metric are gated").bundle()
 	again := sh.run(4, "reproduce", dir).says("byte-identical to the original's").bundle()
 	sh.run(0, "verify", again)
