@@ -35,6 +35,7 @@ type bisectFlags struct {
 func declareBisect(flags *flag.FlagSet) action {
 	f := &bisectFlags{runFlags: declareRun(flags), config: compare.Default()}
 	f.config.Flags(flags)
+	declareWorkload(flags, &f.config.Config)
 	flags.Lookup("timeout").Usage = "deadline for each step"
 	f.engine.path = localFlag(flags, "engine", "`path` of a Git checkout of the engine, which is only read", enginePath)
 	f.engine.declareBuild(flags)

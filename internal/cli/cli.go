@@ -99,7 +99,7 @@ func (a *app) dispatch(ctx context.Context) error {
 		return err
 	}
 	flags := newFlagSet(c)
-	do := c.declare(flags)
+	do := withWorkload(flags, c.declare(flags))
 	args, err := parse(flags, rest)
 	if errors.Is(err, flag.ErrHelp) {
 		printHelp(a.stdout, c)

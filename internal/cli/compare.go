@@ -30,6 +30,7 @@ func compareCommand() command {
 func declareCompare(flags *flag.FlagSet) action {
 	config := compare.Default()
 	config.Flags(flags)
+	declareWorkload(flags, &config.Config)
 	run, engine := declareRun(flags), declareEngine(flags)
 	declareMongod(flags)
 	base := &engineFlags{path: localFlag(flags, "base-engine", "`path` of the base's checkout, or \"baseline\" (default: that of -engine)", enginePath)}

@@ -14,6 +14,7 @@ func declareReproduce(flags *flag.FlagSet) action {
 	base := &engineFlags{path: localFlag(flags, "base-engine", "`path` of the base's checkout, for a comparison published without sources", enginePath)}
 	flags.StringVar(&base.ref, "base", "", "a `revision` of that checkout")
 	localFlag(flags, "binary", "`path` of the release binary, for a recovery run that measured one", absolute)
+	dump := declareDump(flags)
 	declareMongod(flags)
 	declareSyncHost(flags)
 
@@ -22,6 +23,9 @@ func declareReproduce(flags *flag.FlagSet) action {
 		subject, subjectErr := engine.given()
 		against, baseErr := base.given()
 		if err := cmp.Or(err, subjectErr, baseErr); err != nil {
+			return err
+		}
+		if err := checkDump(ctx, findings.Raw, dump.value); err != nil {
 			return err
 		}
 		asked, err := newPlan(flags, suite.Kind{}, nil, map[bundle.Side]suite.Checkout{bundle.Subject: subject, bundle.Base: against})

@@ -53,6 +53,7 @@ func declareWorkflow(preset workflow.Config, defaultEngine, until string) func(*
 	return func(flags *flag.FlagSet) action {
 		config := preset
 		config.Flags(flags)
+		declareWorkload(flags, &config)
 		run, engine := declareRun(flags), declareEngine(flags)
 		declareMongod(flags)
 		shard := flags.String("shard", "", "measure only part `I/N` of the cells, for merge to join")

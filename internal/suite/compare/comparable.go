@@ -51,7 +51,7 @@ var (
 	// notWorkload lists the keys of "config" that have no effect on a time.
 	notWorkload = []string{
 		"timeout_ns", "report_path", "raw_path", "provenance_path",
-		"blocks", "max_blocks", "budget_ns", "seed", "gate", "regress_percent", "pass_percent", "profile",
+		"blocks", "max_blocks", "budget_ns", "seed", "gate", "regress_percent", "pass_percent", "profile", "budgets",
 	}
 )
 

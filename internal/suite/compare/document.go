@@ -14,11 +14,16 @@ import (
 
 // Document implements suite.Result.
 func (r *Result) Document() page.Document {
+	budgets, verdict := r.budgets(), []page.Block{r.verdict()}
+	lead := slices.Concat(r.notArgon(), verdict, budgets.Lead())
+	if budgets.Missed() {
+		lead = slices.Concat(budgets.Lead(), r.notArgon(), verdict)
+	}
 	return page.Document{
 		Title: "Did it get slower?",
-		Lead: slices.Concat(r.notArgon(), []page.Block{r.verdict()}, r.explanations(), []page.Block{r.subjects()},
-			r.warnings(), r.cpuWarning(), r.ratios(r.Gated()), []page.Block{terms}),
-		Body: slices.Concat(r.causes(), r.ungated(), r.work(), r.cpu(), r.storage(), r.blocksInOrder(), r.noise(),
+		Lead: slices.Concat(lead, r.explanations(), []page.Block{r.subjects()},
+			r.Config.LackingNotice(), r.warnings(), r.cpuWarning(), r.ratios(r.Gated()), []page.Block{terms}),
+		Body: slices.Concat(budgets.Section(), r.causes(), r.ungated(), r.work(), r.cpu(), r.storage(), r.blocksInOrder(), r.noise(),
 			r.method(), workflow.Definitions(r.Metrics)),
 	}
 }

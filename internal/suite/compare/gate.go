@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 )
 
@@ -60,7 +61,7 @@ func (c Config) gateEntry(entry string) ([]Pair, error) {
 		return metric != everyMetric && metric != p.Metric && metric+"_ms" != p.Metric
 	})
 	if len(pairs) == 0 {
-		return nil, fmt.Errorf("%q is no metric; they are %s", metric, strings.Join(names(c.Metrics()), ", "))
+		return nil, c.Unmeasured(metric)
 	}
 	if counted && !slices.Contains(bundle.Counts(), bundle.Count(count)) {
 		return nil, fmt.Errorf("%q is no count; they are %v", count, bundle.Counts())
@@ -72,6 +73,24 @@ func (c Config) gateEntry(entry string) ([]Pair, error) {
 		return nil, fmt.Errorf("%q is no cell of this run; write one as DOCUMENTS-WORKERS-DEPTH, such as %s", cell, c.Matrix()[0].ID())
 	}
 	return pairs, nil
+}
+
+// narrow leaves out the operations that an engine lacks. A gate of all metrics loses theirs
+// with them, and one that names such a metric cannot be judged.
+func (c *Config) narrow(run *suite.Run) error {
+	before := c.gateable()
+	if err := c.Narrow(run); err != nil {
+		return err
+	}
+	gated, left := pairSet(c.Gate), pairSet(c.gateable())
+	for _, lost := range c.Gate {
+		ungated := func(p Pair) bool { return p.Cell == lost.Cell && p.Count == lost.Count && !gated[p] }
+		if !left[lost] && slices.ContainsFunc(before, ungated) {
+			return c.Unmeasured(lost.Metric)
+		}
+	}
+	c.Gate = slices.DeleteFunc(slices.Clone(c.Gate), func(p Pair) bool { return !left[p] })
+	return nil
 }
 
 func (c Config) validateGate() error {

@@ -48,14 +48,14 @@ func (c Config) Facts() page.Facts {
 		blocks = fmt.Sprintf("from %d of each cell until decided; at most %d, and none starts after %s",
 			paired.LeastBlocks, c.MaxBlocks, c.TimeBudget)
 	}
-	return page.Facts{
+	return append(page.Facts{
 		{Name: "Cells", Value: strings.Join(cells, "; ")},
 		{Name: "Gated", Value: strings.Join(gate, ", ")},
 		{Name: "Sizes", Value: fmt.Sprintf("regressed from +%v%%, passed below +%v%%", c.RegressPercent, c.PassPercent)},
 		{Name: "A block", Value: c.workload()},
 		{Name: "Blocks", Value: blocks},
 		{Name: "Rough least time", Value: progress.Duration(c.LeastTime()) + " with the baseline on two cores, after building"},
-	}
+	}, c.WorkloadFacts()...)
 }
 
 // LeastTime is roughly how long the counts and the blocks that are sure to be measured take.
@@ -103,6 +103,9 @@ func (r *Result) method() []page.Block {
 	if r.Method != bundle.PairedT {
 		steps = append(steps, fmt.Sprintf("A gated metric has also regressed if a call examines %d times the documents, and at least "+
 			"%d more. A gated count has if it grew by more than %v%%.", scanFactor, scanDocuments, 100*bundle.CountTolerance))
+	}
+	for _, fact := range c.WorkloadFacts() {
+		steps = append(steps, fact.Name+": "+fact.Value+".")
 	}
 	return []page.Block{
 		page.Heading("How it is judged"),

@@ -138,7 +138,24 @@ func (r *Result) Outline() suite.Outline {
 		}
 		outline.Verdicts = append(outline.Verdicts, verdict)
 	}
+	r.budgets().Apply(&outline)
 	return outline
+}
+
+// budgets holds the engine's samples, from all blocks of a cell, against the configuration's budgets.
+func (r *Result) budgets() workflow.Judgement {
+	if len(r.Config.Budgets) == 0 {
+		return nil
+	}
+	var pooled []workflow.Scenario
+	for _, cell := range r.Config.Matrix() {
+		var trials []workflow.Scenario
+		for _, block := range r.blocksOf(cell) {
+			trials = append(trials, block.Subject)
+		}
+		pooled = append(pooled, workflow.Pool(cell, trials, r.Metrics))
+	}
+	return r.Config.Judge(r.Metrics, pooled)
 }
 
 func (b Block) disturbed() bool {

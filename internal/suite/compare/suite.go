@@ -45,7 +45,6 @@ func open(run *suite.Run) (suite.Suite, error) {
 	if err := cmp.Or(c.config.Validate(), err); err != nil {
 		return suite.Suite{}, err
 	}
-	c.tally = newTally(c.config, c.config.Metrics(), c.config.method())
 	s.Needs = suite.Needs{Disk: 2 * s.Needs.Disk, Memory: 2 * s.Needs.Memory} // both sides are up at once
 	s.Seed, s.Cells, s.Result = c.seed, c.steps, c.result
 	return s, nil
@@ -59,6 +58,9 @@ func (c Config) method() string {
 }
 
 func (c *comparison) seed(ctx context.Context) error {
+	if err := workflow.Probe(ctx, c.run, c.config.Config); err != nil {
+		return err
+	}
 	for _, size := range c.config.Sizes {
 		c.run.Progress.Logf("seed      %s", page.Plural(size, "document"))
 		if err := c.run.SeedSource(ctx, size); err != nil {
@@ -93,6 +95,12 @@ func (c *comparison) steps() (steps []suite.Cell, err error) {
 
 // catchUp gives the tally the blocks that have been saved since it was last asked.
 func (c *comparison) catchUp() error {
+	if c.tally == nil { // only now is it known what the engines can do
+		if err := c.config.narrow(c.run); err != nil {
+			return err
+		}
+		c.tally = newTally(c.config, c.config.Metrics(), c.config.method())
+	}
 	for slot, due := c.tally.next(); due; slot, due = c.tally.next() {
 		var block Block
 		if found, err := c.run.Load(suite.CellKey(slot.id()), &block); err != nil || !found {
@@ -148,7 +156,7 @@ func (c *comparison) blockStep(slot Slot) suite.Cell {
 
 func (c *comparison) result(header bundle.Header, steps []json.RawMessage) (suite.Result, error) {
 	records, err := suite.Decode[record](steps)
-	if err != nil {
+	if err := cmp.Or(err, c.config.narrow(c.run)); err != nil {
 		return nil, err
 	}
 	header.Metrics, header.Method = c.config.Metrics(), c.config.method()

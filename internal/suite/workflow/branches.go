@@ -9,11 +9,9 @@ import (
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/workload"
 )
 
 func (t *trial) importSource(ctx context.Context) (err error) {
-	t.whole = t.contentOf(documents(0, t.Documents, 0))
 	err = t.time(ctx, calls{
 		metrics: []string{Import}, end: 1,
 		do: func(ctx context.Context, i int, _ bool) error {
@@ -44,12 +42,15 @@ func (t *trial) importSource(ctx context.Context) (err error) {
 
 // checkImported looks at the log before any other call to the engine, which could wait for late work.
 func (t *trial) checkImported(ctx context.Context, _ int) error {
-	records := 0
-	err := t.log.Each(ctx, t.main, workload.Collection, func(engine.Record) { records++ })
-	if err == nil && records != t.Documents {
-		return suite.Wrong("log records when Import returned", t.Documents, records)
+	for i, part := range t.data.Parts {
+		records := 0
+		if err := t.log.Each(ctx, t.main, part.Name, func(engine.Record) { records++ }); err != nil {
+			return err
+		} else if records != part.Documents {
+			return suite.Wrong("log records"+t.in(i)+" when Import returned", part.Documents, records)
+		}
 	}
-	return err
+	return nil
 }
 
 func (t *trial) snapshotMain(ctx context.Context) error {
@@ -108,9 +109,9 @@ func (t *trial) checkForks(ctx context.Context, branches []string) error {
 	spot := t.spotChecks(0, len(branches))
 	for i := 0; i < len(branches) && t.profiler == nil; i++ {
 		what := fmt.Sprintf("fork %d of %d", i+1, len(branches))
-		err := t.checkDocument(ctx, "an inherited document of "+what, branches[i], workload.Raw(i%t.Documents, 0))
+		err := t.checkDocument(ctx, "an inherited document of "+what, branches[i], t.data.Item(i))
 		if err == nil && slices.Contains(spot, i) {
-			err = t.checkBranch(ctx, what, branches[i], t.whole)
+			err = t.checkBranch(ctx, what, branches[i], t.data.Whole)
 		}
 		if err != nil {
 			return fmt.Errorf("forks: %w", err)

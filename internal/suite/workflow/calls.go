@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -39,7 +40,11 @@ func (t *trial) time(ctx context.Context, c calls) error {
 		turns := t.beginTurns(c.metrics[0])
 		for _, r := range t.rounds(c) {
 			do := func(ctx context.Context, i int) error { return c.do(ctx, i, i == r.checked) }
-			if err := turns.take(func() error { return t.share(ctx, r.first, r.end, do) }); err != nil {
+			err := turns.take(func() error {
+				defer func(began time.Time) { t.busy += time.Since(began) }(time.Now())
+				return t.share(ctx, r.first, r.end, do)
+			})
+			if err != nil {
 				return err
 			}
 			if r.checked < 0 {

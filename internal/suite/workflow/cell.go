@@ -7,7 +7,6 @@ import (
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // A Cell is one point of the matrix.
@@ -60,26 +59,49 @@ func (c Config) Estimate(cell Cell) time.Duration {
 		perFork    = 2 * time.Millisecond
 		perSandbox = 40 * time.Millisecond
 	)
-	sandboxes := c.WorkflowSamples + cell.Workers
-	reads := 3*c.ReadSamples + 4*cell.Workers + 6 // the historical pair counts as one; checks as several
-	seconds := float64(cell.Documents)*(float64(reads)*perRead.Seconds()+float64(sandboxes+2)*perCopy.Seconds()) +
-		float64(cell.Workers*c.changed(cell))*float64(c.DivergenceRounds)*perRecord.Seconds() +
-		float64(c.MetadataSamples)*perFork.Seconds() + float64(sandboxes+10)*perSandbox.Seconds()
+	documents, diverging := float64(c.weight(cell)), float64(c.changed(cell))*float64(c.DivergenceRounds)
+	cost := func(reads, sandboxes int, records float64) float64 {
+		return documents*(float64(reads)*perRead.Seconds()+float64(sandboxes)*perCopy.Seconds()) +
+			records*perRecord.Seconds() + float64(sandboxes)*perSandbox.Seconds()
+	}
+	samples, nodes := c.WorkflowSamples, len(c.Tree.depths(perNode))
+	setups := float64(samples) * diverging
+	costs := map[string]float64{
+		// The historical pair counts as one read, and the checks as several.
+		opStandard: cost(3*c.ReadSamples+4*cell.Workers+6, samples+cell.Workers, float64(cell.Workers)*diverging) +
+			float64(c.MetadataSamples)*perFork.Seconds(),
+		opPointRead: float64(c.MetadataSamples) * perFork.Seconds(),
+		opDiff:      cost(2*samples, 1, diverging),
+		opMerge:     cost(8*samples, 2*samples, 2*setups),
+		opUndo:      cost(3*samples, samples, setups),
+		opReset:     cost(6*samples, samples, setups),
+		opGC:        cost(8, 4, 2*diverging),
+		opTree:      cost(3*nodes, nodes, float64(nodes*c.Tree.Writes)),
+	}
+	seconds := cost(0, 2, 0) + 8*perSandbox.Seconds() // the import, and starting the engine
+	for _, operation := range operationNames() {
+		if c.Operations.asks(operation) {
+			seconds += costs[operation]
+		}
+	}
 	const longest = 30 * 24 * time.Hour // keeps a sum over absurd options from overflowing
 	return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
 }
 
+// weight is a cell's size, counted in documents or in 512 bytes, whichever gives more.
+func (c Config) weight(cell Cell) int { return max(cell.Documents, int(c.Bytes(cell.Documents)/512)) }
+
 // Needs is the least that a cell takes of a machine. An engine holds a whole
 // collection for each worker, at no less than three times its BSON size; and
-// a copy of these documents takes a quarter of it on disk, with its index.
+// a copy takes a quarter of it on disk, with its index, if it compresses as well as the standard documents.
 func (c Config) Needs(cell Cell) suite.Needs {
-	size := workload.Bytes(cell.Documents)
+	size := c.Bytes(cell.Documents)
 	readers := min(cell.Workers, max(c.ReadSamples, c.WorkflowSamples))
-	copies := 3 + max(cell.Workers, min(c.WorkflowSamples, sandboxBatch(cell))) // with the source, the log and a snapshot
+	copies := 3 + max(cell.Workers, min(c.WorkflowSamples, c.sandboxBatch(cell)), c.Tree.widest()) // with the source, the log and a snapshot
 	return suite.Needs{Memory: 3 * size * int64(readers), Disk: mongodb.EmptyBytes + size/4*int64(copies)}
 }
 
 // patience is how long any one step of a cell may take before it counts as hung.
-func (c Cell) patience() time.Duration {
-	return time.Minute + time.Duration(c.Documents)*time.Duration(c.Workers)*time.Millisecond
+func (c Config) patience(cell Cell) time.Duration {
+	return time.Minute + time.Duration(c.weight(cell))*time.Duration(cell.Workers)*time.Millisecond
 }

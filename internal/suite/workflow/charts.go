@@ -10,6 +10,9 @@ import (
 
 // forkAgainstSandbox has a chart for each size, since a sandbox's time grows with it.
 func (r *Result) forkAgainstSandbox() []page.Block {
+	if !r.has(Fork) || !r.has(SandboxReady) {
+		return nil
+	}
 	var ratios []float64
 	charts := page.Charts{Caption: "Each chart has its own scale."}
 	for _, size := range r.Config.Sizes {

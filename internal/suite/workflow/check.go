@@ -73,14 +73,18 @@ func (s Scenario) checkGates(config Config) (problems []string) {
 			problems = append(problems, fmt.Sprintf("%s is %d, and the configuration implies %d", key, found, want))
 		}
 	}
+	// Only the standard documents have sizes that follow from their number.
+	sized := config.Standard() && config.Writes.UpdatesAlone()
 	if workers, changed := int64(s.Workers), config.changed(s.Cell); s.Summaries[Divergence].N > 0 {
 		expect("captured_records", s.Storage.CapturedRecords, workers*int64(changed)*int64(config.DivergenceRounds))
-		expect("changed_document_bson_bytes", s.Storage.ChangedBytes, workers*workload.Bytes(changed))
+		if sized {
+			expect("changed_document_bson_bytes", s.Storage.ChangedBytes, workers*workload.Bytes(changed))
+		}
 		expect("the number of divergent_physical_copies", int64(len(s.Storage.Diverged)), workers)
 	}
 	expect("the number of checkout_copies", int64(len(s.Storage.Checkouts)), int64(s.Summaries[SandboxReady].N))
 	for _, size := range slices.Concat(s.Storage.Checkouts, s.Storage.Diverged) {
-		if whole := workload.Bytes(s.Documents); size.Data < whole {
+		if whole := workload.Bytes(s.Documents); sized && size.Data < whole {
 			return append(problems, fmt.Sprintf("a checked-out copy has %d data bytes, and a whole one has %d", size.Data, whole))
 		}
 	}

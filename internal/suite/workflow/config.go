@@ -7,15 +7,17 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/argonbench/argonbench/internal/suite/audit"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 // Limits on the options, far past any run that could finish.
 const (
-	// This leaves a document in the first quarter of the log, after Argon's two control records.
-	minSize    = 12
+	// MinSize leaves a document in the first quarter of the log, after Argon's two control records.
+	MinSize    = 12
 	maxSize    = 100_000_000 // ids have eight digits
 	maxWorkers = 1024
 	maxDepth   = 1000
@@ -40,6 +42,15 @@ type Config struct {
 	Repeats   int    `json:"repeats,omitempty"`
 	Shard     *Shard `json:"shard,omitempty"`
 	SkipAudit bool   `json:"skip_audit,omitempty"`
+
+	// With all of these at their zero, the workload is that of Argon's published results.
+	workload.Data
+	Writes     workload.Mix `json:"writes,omitzero"`
+	Operations Operations   `json:"operations,omitempty"`
+	// Lacking lists those of the operations that are left out, because an engine lacks them.
+	Lacking []string `json:"lacking,omitempty"`
+	Tree    Tree     `json:"tree,omitzero"`
+	Budgets []Budget `json:"budgets,omitempty"`
 
 	// These never vary, and are here for readers of Argon's format.
 	ReportPath     string `json:"report_path"`
@@ -77,11 +88,14 @@ func Expanded() Config {
 
 // Flags declares the workload's flags, with c's values as their defaults.
 func (c *Config) Flags(flags *flag.FlagSet) {
-	flags.Var(&c.Sizes, "sizes", "documents in the collection, as a `list`")
+	flags.Var(&c.Sizes, "sizes", "documents in all collections together, as a `list`")
 	flags.Var(&c.Concurrency, "concurrency", "concurrent workers, as a `list`")
 	flags.Var(&c.Depths, "depths", "forks between imported main and the workload's parent, as a `list`")
-	flags.IntVar(&c.MetadataSamples, "metadata-samples", c.MetadataSamples, "forks in each cell, shared among its workers")
-	flags.IntVar(&c.WorkflowSamples, "workflow-samples", c.WorkflowSamples, "sandboxes in each cell")
+	flags.Var(&c.Operations, "operations", "what to measure, as a `list` of "+strings.Join(operationNames(), ", ")+
+		"; or all, for those that the engine has")
+	flags.Uint64Var(&c.DataSeed, "data-seed", c.DataSeed, "seed of the values in a configuration's collections")
+	flags.IntVar(&c.MetadataSamples, "metadata-samples", c.MetadataSamples, "forks, and point reads, in each cell, shared among its workers")
+	flags.IntVar(&c.WorkflowSamples, "workflow-samples", c.WorkflowSamples, "sandboxes in each cell; and diffs, merges, undos and resets")
 	flags.IntVar(&c.ReadSamples, "read-samples", c.ReadSamples, "reads of each kind in each cell")
 	flags.IntVar(&c.DivergenceDocs, "divergence-docs", c.DivergenceDocs, "documents that each worker changes in its sandbox")
 	flags.IntVar(&c.DivergenceRounds, "divergence-rounds", c.DivergenceRounds, "times that each of them is changed")
@@ -95,7 +109,7 @@ func (c Config) Validate() error {
 	if err := c.Sizes.within("sizes", 1, maxSize); err != nil {
 		return err
 	}
-	if err := c.Sizes.within("sizes", minSize, maxSize); err != nil {
+	if err := c.Sizes.within("sizes", MinSize, maxSize); err != nil {
 		return fmt.Errorf("%w: with fewer documents, the historical read at 25%% of the log would be empty", err)
 	}
 	err := cmp.Or(
@@ -117,8 +131,25 @@ func (c Config) Validate() error {
 	case c.Timeout <= 0:
 		return errors.New("-timeout must be above zero")
 	}
+	if err := c.validateTables(); err != nil {
+		return err
+	}
 	return c.Shard.validate(c.Matrix())
 }
 
 // changed is how many documents each worker changes in the divergence phase.
 func (c Config) changed(cell Cell) int { return min(cell.Documents, c.DivergenceDocs) }
+
+// divergence is the writes that take a sandbox away from its parent.
+func (c Config) divergence(cell Cell) workload.Writes {
+	return workload.Writes{Mix: c.Writes, Count: c.changed(cell), Rounds: c.DivergenceRounds}
+}
+
+// atHand is how many imported documents the suite keeps, to write to and to read singly.
+// It does not depend on the numbers of samples, so a pass that counts work makes the same writes.
+func (c Config) atHand(cell Cell) int {
+	const spread, spreadBytes = 1000, 16 << 20
+	mean := max(1, c.Bytes(cell.Documents)/int64(cell.Documents))
+	writes := c.divergence(cell)
+	return max(int(min(spread, spreadBytes/mean)), writes.Span()+2*writes.Count, 2*c.Tree.Writes)
+}

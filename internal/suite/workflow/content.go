@@ -3,10 +3,13 @@ package workflow
 import (
 	"context"
 	"fmt"
-	"iter"
+	"maps"
+	"slices"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo"
 
+	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/workload"
@@ -15,72 +18,143 @@ import (
 // head is the LSN that means a branch's head.
 const head = 0
 
-// content is what a collection holds, in brief.
-type content struct {
-	count  int
-	digest protocol.Digest
-}
+// content is what a branch holds, in brief: a tally for each of the dataset's parts.
+type content []workload.Tally
 
-func (c content) String() string {
-	return fmt.Sprintf("%d documents with digest %s", c.count, c.digest)
-}
-
-func (t *trial) contentOf(documents iter.Seq[bson.Raw]) (c content) {
-	c.count, c.digest = t.engine.ExpectAll(documents)
-	return c
-}
-
-// documents yields the dataset's documents from first to end-1, each with a quantity.
-func documents(first, end int, qty int32) iter.Seq[bson.Raw] {
-	return func(yield func(bson.Raw) bool) {
-		for i := first; i < end && yield(workload.Raw(i, qty)); i++ { //nolint:revive // the condition does the work
-		}
+// in names a collection for a message, unless it is the only one.
+func (t *trial) in(part int) string {
+	if len(t.data.Parts) == 1 {
+		return ""
 	}
-}
-
-// changed returns what the parent holds once documents first to end-1 have a quantity.
-func (t *trial) changed(first, end int, qty int32) content {
-	c := t.whole
-	c.digest.Remove(t.contentOf(documents(first, end, 0)).digest)
-	for document := range documents(first, end, qty) {
-		t.engine.Expect(&c.digest, document)
-	}
-	return c
+	return " in " + t.data.Parts[part].Name
 }
 
 // checkBranch reads a whole branch through the engine.
 func (t *trial) checkBranch(ctx context.Context, what, branch string, want content) (err error) {
-	var found content
-	if found.count, found.digest, err = t.engine.Content(ctx, branch, workload.Collection, head); err == nil && found != want {
-		return suite.Wrong("content of "+what, want, found)
+	for i, part := range t.data.Parts {
+		var found workload.Tally
+		if found.Count, found.Digest, err = t.engine.Content(ctx, branch, part.Name, head); err != nil {
+			return err
+		} else if found != want[i] {
+			return suite.Wrong("content of "+what+t.in(i), want[i], found)
+		}
 	}
-	return err
+	return nil
 }
 
 // checkDocument reads one document of a branch through the engine.
-func (t *trial) checkDocument(ctx context.Context, what, branch string, want bson.Raw) error {
-	var digest protocol.Digest
-	t.engine.Expect(&digest, want)
-	found, _, err := t.engine.PointRead(ctx, branch, workload.Collection, want.Lookup("_id"))
-	if err == nil && found != digest {
-		return suite.Wrong(what, "the digest "+digest.String(), found)
-	}
-	return err
-}
-
-// checkCopy reads a whole sandbox straight from MongoDB.
-func (t *trial) checkCopy(ctx context.Context, branch string, want content) error {
-	cursor, err := sandboxItems(t.run.Mongo.Client, branch).Find(ctx, bson.M{})
+func (t *trial) checkDocument(ctx context.Context, what, branch string, want workload.Item) error {
+	found, _, err := t.engine.PointRead(ctx, branch, want.Collection, want.RawID())
 	if err != nil {
 		return err
 	}
+	return t.checkDigest(what, want, found)
+}
+
+func (t *trial) checkDigest(what string, want workload.Item, found protocol.Digest) error {
+	var digest protocol.Digest
+	switch t.engine.Expect(&digest, want.Raw); found {
+	case digest:
+		return nil
+	case protocol.Digest{}:
+		return suite.Wrong(what, t.data.Show(want.Raw), "no document")
+	}
+	return suite.Wrong(what, t.data.Show(want.Raw), "other content")
+}
+
+func (t *trial) sandbox(branch string) *mongo.Database {
+	return t.run.Mongo.Client.Database(protocol.SandboxDatabase(branch))
+}
+
+// checkCopy reads a whole sandbox straight from MongoDB.
+func (t *trial) checkCopy(ctx context.Context, what, branch string, want content) error {
+	for i, part := range t.data.Parts {
+		found, err := t.tallyOf(ctx, t.sandbox(branch).Collection(part.Name))
+		if err != nil {
+			return err
+		} else if found != want[i] {
+			return suite.Wrong("content of "+what+t.in(i), want[i], found)
+		}
+	}
+	return nil
+}
+
+func (t *trial) tallyOf(ctx context.Context, collection *mongo.Collection) (tally workload.Tally, err error) {
+	cursor, err := collection.Find(ctx, bson.M{})
+	if err != nil {
+		return tally, err
+	}
 	defer cursor.Close(ctx)
-	var found content
-	for ; cursor.Next(ctx); found.count++ {
-		t.engine.Expect(&found.digest, cursor.Current)
+	for cursor.Next(ctx) {
+		tally.Add(t.engine, cursor.Current)
 	}
-	if cursor.Err() == nil && found != want {
-		return suite.Wrong("content of a sandbox", want, found)
+	return tally, cursor.Err()
+}
+
+// checkSandboxed checks a sandbox's database, and then what the engine makes of its log.
+func (t *trial) checkSandboxed(ctx context.Context, what, branch string, want content) error {
+	if err := t.checkCopy(ctx, "the database of "+what, branch, want); err != nil {
+		return err
 	}
-	return cursor.Err()
+	return t.checkBranch(ctx, what, branch, want)
+}
+
+// logged sums up a branch's own records.
+type logged struct{ records, bytes int64 }
+
+// checkRecords demands exactly one record for each write of the rounds, and no other.
+// A total alone would let a loss and a duplicate cancel.
+func (t *trial) checkRecords(ctx context.Context, branch string, rounds ...workload.Round) (total logged, err error) {
+	want, found, writes := map[engine.Key]int{}, map[engine.Key]int{}, int64(0)
+	for _, round := range rounds {
+		for _, item := range round.Items {
+			want[item.Key]++
+			writes++
+		}
+	}
+	for _, part := range t.data.Parts {
+		err := t.log.Each(ctx, branch, part.Name, func(record engine.Record) {
+			total.records++
+			total.bytes += record.Bytes
+			if key := (engine.Key{Collection: part.Name, ID: record.DocumentID}); want[key] > 0 {
+				found[key]++
+			}
+		})
+		if err != nil {
+			return total, err
+		}
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(want), engine.Key.Compare) {
+		if found[key] != want[key] {
+			what := fmt.Sprintf("log records of %s (the sandbox has %d of %d in all)", t.data.Name(key), total.records, writes)
+			return total, suite.Wrong(what, want[key], found[key])
+		}
+	}
+	if total.records != writes {
+		return total, suite.Wrong("log records of a sandbox", writes, total.records)
+	}
+	return total, nil
+}
+
+// checkDiff compares what an engine lists with what the model does.
+func (t *trial) checkDiff(what string, want, found engine.Diff) error {
+	if err := t.checkKeys("changes in "+what, want.Changes, found.Changes); err != nil {
+		return err
+	}
+	return t.checkKeys("conflicts in "+what, want.Conflicts, found.Conflicts)
+}
+
+// checkKeys takes two lists in order, and names the first key at which they part.
+func (t *trial) checkKeys(what string, want, found []engine.Key) error {
+	i := 0
+	for i < min(len(want), len(found)) && want[i] == found[i] {
+		i++
+	}
+	switch {
+	case i == len(want) && i == len(found):
+		return nil
+	case i == len(found) || i < len(want) && want[i].Compare(found[i]) < 0:
+		return suite.Wrong(what, len(want), fmt.Sprintf("%d, without %s", len(found), t.data.Name(want[i])))
+	}
+	return suite.Wrong(what, len(want), fmt.Sprintf("%d, with %s, which should not be there", len(found), t.data.Name(found[i])))
 }

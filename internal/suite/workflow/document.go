@@ -15,10 +15,13 @@ func (r *Result) Document() page.Document {
 	if r.Provenance.Engine.IsBaseline() {
 		title = "Baseline workflow benchmark"
 	}
+	budgets := r.budgets()
 	return page.Document{
 		Title: title,
-		Lead:  slices.Concat([]page.Block{SubjectNotice(r.Provenance.Engine), r.verdict()}, r.warnings(), r.glance()),
-		Body:  slices.Concat(r.forkAgainstSandbox(), r.scaling(), r.growth(), r.cells(), r.noise(), r.workload(), Definitions(r.Metrics), r.cautions()),
+		Lead: slices.Concat(budgets.Lead(), []page.Block{SubjectNotice(r.Provenance.Engine), r.verdict()},
+			r.Config.LackingNotice(), r.warnings(), r.glance()),
+		Body: slices.Concat(budgets.Section(), r.forkAgainstSandbox(), r.operations(), r.scaling(), r.tree(), r.growth(),
+			r.cells(), r.noise(), r.workload(), Definitions(r.Metrics), r.cautions()),
 
 		Earlier: []page.Table{r.formerScaling()},
 	}
@@ -102,32 +105,6 @@ func (s Scenario) disturbance() string {
 	return s.Noise.Disturbance()
 }
 
-func (r *Result) glance() []page.Block {
-	table := page.Table{
-		Figures: !r.Foreign(),
-		Header:  []string{"Cell", "Fork ms", "Ready sandbox ms", "Head read ms", "Capture lag ms", "Records captured"},
-	}
-	for _, s := range r.Scenarios {
-		row := []string{s.String()}
-		for _, metric := range []string{Fork, SandboxReady, HeadAfterSnapshot, AckToObserved} {
-			row = append(row, page.Short(s.Summaries[metric].P50))
-		}
-		table.Rows = append(table.Rows, append(row, page.Count(s.Storage.CapturedRecords)))
-	}
-	return []page.Block{page.Paragraph("Medians at a glance, in milliseconds; lower is better:"), table, glanceTerms}
-}
-
-// glanceTerms explains each word of the first screen.
-var glanceTerms = page.Terms{
-	{Name: "Gate", Value: "a check that the engine's answer was right. A wrong one ends the run, with no report."},
-	{Name: "Cell", Value: "one setting of documents, workers (callers at once) and depth (forks between main and the branch used)."},
-	{Name: "Fork", Value: "making a branch, which copies no data."},
-	{Name: "Ready sandbox", Value: "a branch copied into a real database, until its writes are being recorded."},
-	{Name: "Head read", Value: "rebuilding a branch's newest documents, after a snapshot."},
-	{Name: "Capture lag", Value: "from MongoDB's acknowledging a write until the engine's log has it."},
-	{Name: "Records captured", Value: "the writes that the log held after the sandboxes were changed in bulk."},
-}
-
 func (r *Result) workload() []page.Block {
 	c := r.Config
 	facts := page.Facts{
@@ -138,6 +115,7 @@ func (r *Result) workload() []page.Block {
 		{Name: "Divergence", Value: fmt.Sprintf("each worker changes up to %s, %s",
 			page.Plural(c.DivergenceDocs, "document"), page.Plural(c.DivergenceRounds, "time"))},
 	}
+	facts = append(facts, c.WorkloadFacts()...)
 	if len(r.Shards) > 0 {
 		facts = append(facts, page.Fact{Name: "Merged from", Value: page.Plural(len(r.Shards), "shard") + "; the environment below is that of the first"})
 	}

@@ -29,7 +29,16 @@ func (r *Result) Outline() suite.Outline {
 	if cells := len(r.Config.Cells()); len(r.Scenarios) < cells {
 		outline.Unchecked = []string{fmt.Sprintf("%d of the %d cells that its configuration names: raw.json does not hold them", cells-len(r.Scenarios), cells)}
 	}
+	r.budgets().Apply(&outline)
 	return outline
+}
+
+func (r *Result) budgets() Judgement { return r.Config.Judge(r.Metrics, r.Scenarios) }
+
+// has reports whether the result holds a metric.
+func (r *Result) has(metric string) bool {
+	_, listed := r.Metric(metric)
+	return listed
 }
 
 func (r *Result) scope() string {

@@ -1,16 +1,16 @@
 package workflow
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"time"
 
-	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
 
+	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -22,8 +22,8 @@ const batchDocuments, batchSandboxes = 2_000_000, 64
 // sandboxBatch is how many sandboxes exist at once. Checking, checkpointing
 // and dropping them would disturb other workers' timers, so that waits until a
 // batch has ended; and each is a full copy, so batches are bounded.
-func sandboxBatch(cell Cell) int {
-	turns := min(batchDocuments/cell.Documents, batchSandboxes) / cell.Workers
+func (c Config) sandboxBatch(cell Cell) int {
+	turns := min(batchDocuments/c.weight(cell), batchSandboxes) / cell.Workers
 	return max(1, turns) * cell.Workers
 }
 
@@ -33,7 +33,7 @@ func sandboxMetrics() []string {
 }
 
 func (t *trial) sandboxes(ctx context.Context) error {
-	total, batch := t.config.WorkflowSamples, sandboxBatch(t.Cell)
+	total, batch := t.config.WorkflowSamples, t.config.sandboxBatch(t.Cell)
 	for first := 0; first < total; first += batch {
 		t.status(fmt.Sprintf("sandbox %d of %d", first+1, total))
 		branches := make([]string, min(batch, total-first))
@@ -62,15 +62,16 @@ func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error
 		return took, err
 	})
 	// A lone worker disturbs nobody, so it checks the copy before its next call to the engine.
-	alone, document := t.Workers == 1, i%t.Documents
+	alone := t.Workers == 1
 	if err == nil && alone {
 		err = t.checkCopied(ctx, branch)
 	}
 	if err == nil {
-		err = t.readAndWrite(ctx, i, branch, document)
+		err = t.readAndWrite(ctx, i, branch)
 	}
 	if err == nil && alone {
-		err = t.checkCopy(ctx, branch, t.changed(document, document+1, 1))
+		_, want := t.data.Updated(t.data.Item(i))
+		err = t.checkCopy(ctx, "a sandbox", branch, want)
 	}
 	if err != nil {
 		return "", err
@@ -83,20 +84,20 @@ func (t *trial) useSandbox(ctx context.Context, i int) (branch string, err error
 }
 
 // readAndWrite uses a new sandbox as an application would, through a new client.
-func (t *trial) readAndWrite(ctx context.Context, i int, branch string, document int) error {
-	byID := bson.M{"_id": workload.ID(document)}
+func (t *trial) readAndWrite(ctx context.Context, i int, branch string) error {
+	item := t.data.Item(i)
+	byID, increment := item.Filter(), t.data.Increment()
 	began := time.Now()
 	client, err := t.run.Mongo.NewClient()
 	if err != nil {
 		return err
 	}
 	defer mongodb.Disconnect(client)
-	items := sandboxItems(client, branch)
-	var found bson.M
-	err = items.FindOne(ctx, byID).Decode(&found)
+	items := client.Database(protocol.SandboxDatabase(branch)).Collection(item.Collection)
+	found, err := items.FindOne(ctx, byID).Raw()
 	t.note(FirstQuery, i, time.Since(began))
-	if want := workload.Fields(document, 0); errors.Is(err, mongo.ErrNoDocuments) || err == nil && !reflect.DeepEqual(found, bson.M(want)) {
-		return suite.Wrong("the first query of a sandbox", want, found)
+	if errors.Is(err, mongo.ErrNoDocuments) || err == nil && !bytes.Equal(engine.Canonical(found), engine.Canonical(item.Raw)) {
+		return suite.Wrong("the first query of a sandbox", t.data.Show(item.Raw), t.data.Show(found))
 	} else if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func (t *trial) readAndWrite(ctx context.Context, i int, branch string, document
 			return err
 		}
 		acknowledged := time.Now()
-		err := t.awaitRecord(ctx, branch, workload.ID(document))
+		err := t.awaitRecord(ctx, branch, item)
 		observed := time.Now()
 		t.note(WriteAck, i, acknowledged.Sub(began))
 		t.note(AckToObserved, i, observed.Sub(acknowledged))
@@ -115,17 +116,11 @@ func (t *trial) readAndWrite(ctx context.Context, i int, branch string, document
 	})
 }
 
-var increment = bson.M{"$inc": bson.M{"qty": int32(1)}}
-
-func sandboxItems(client *mongo.Client, branch string) *mongo.Collection {
-	return client.Database(protocol.SandboxDatabase(branch)).Collection(workload.Collection)
-}
-
-func (t *trial) awaitRecord(ctx context.Context, branch, id string) error {
+func (t *trial) awaitRecord(ctx context.Context, branch string, item workload.Item) error {
 	poll := time.Duration(t.config.CapturePollMS) * time.Millisecond
 	for waited := time.Duration(0); waited < t.patience(); {
 		began := time.Now()
-		if found, err := t.log.Has(ctx, branch, workload.Collection, id); found || err != nil {
+		if found, err := t.log.HasID(ctx, branch, item.Collection, item.RawID()); found || err != nil {
 			return err
 		}
 		select {
@@ -136,7 +131,7 @@ func (t *trial) awaitRecord(ctx context.Context, branch, id string) error {
 		// A look that took longer met a pause of this process or of MongoDB, which is not the engine's time.
 		waited += min(time.Since(began), poll+time.Second)
 	}
-	return suite.Wrong("log records of "+id+" within "+t.patience().String(), 1, 0)
+	return suite.Wrong("log records of "+t.data.Name(item.Key)+" within "+t.patience().String(), 1, 0)
 }
 
 // settleSandboxes checks, observes and discards a batch, while no timer runs.
@@ -144,7 +139,7 @@ func (t *trial) settleSandboxes(ctx context.Context, first int, branches []strin
 	spot := t.spotChecks(0, t.config.WorkflowSamples)
 	for offset, branch := range branches {
 		i := first + offset
-		if err := t.checkSandbox(ctx, branch, i%t.Documents, t.Workers > 1 && slices.Contains(spot, i)); err != nil {
+		if err := t.checkSandbox(ctx, branch, t.data.Item(i), t.Workers > 1 && slices.Contains(spot, i)); err != nil {
 			return err
 		}
 	}
@@ -162,26 +157,30 @@ func (t *trial) settleSandboxes(ctx context.Context, first int, branches []strin
 }
 
 // checkSandbox checks a sandbox after its one write; with whole, every document of it.
-func (t *trial) checkSandbox(ctx context.Context, branch string, document int, whole bool) error {
+func (t *trial) checkSandbox(ctx context.Context, branch string, item workload.Item, whole bool) error {
+	written, want := t.data.Updated(item)
 	err := t.checkCopied(ctx, branch)
 	if err == nil && whole {
-		err = t.checkCopy(ctx, branch, t.changed(document, document+1, 1))
+		err = t.checkCopy(ctx, "a sandbox", branch, want)
 	}
 	if err == nil {
-		_, err = t.checkRecords(ctx, branch, document, document+1, 1)
+		_, err = t.checkRecords(ctx, branch, workload.Round{Items: []workload.Item{written}})
 	}
 	if err != nil {
 		return err
 	}
-	return t.checkDocument(ctx, "materialized "+workload.ID(document)+" after its write", branch, workload.Raw(document, 1))
+	return t.checkDocument(ctx, "materialized "+t.data.Name(item.Key)+" after its write", branch, written)
 }
 
 func (t *trial) checkCopied(ctx context.Context, branch string) error {
-	copied, err := sandboxItems(t.run.Mongo.Client, branch).EstimatedDocumentCount(ctx)
-	if err == nil && copied != int64(t.Documents) {
-		return suite.Wrong("documents in a sandbox", t.Documents, copied)
+	for i, part := range t.data.Parts {
+		if copied, err := t.sandbox(branch).Collection(part.Name).EstimatedDocumentCount(ctx); err != nil {
+			return err
+		} else if copied != int64(part.Documents) {
+			return suite.Wrong("documents in a sandbox"+t.in(i), part.Documents, copied)
+		}
 	}
-	return err
+	return nil
 }
 
 func sandboxDatabases(branches []string) []string {

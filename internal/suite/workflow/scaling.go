@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 )
 
@@ -24,8 +25,10 @@ func (r *Result) axes() []axis {
 	}
 }
 
-var scaled = []struct{ name, label string }{
-	{Fork, "Fork"}, {SandboxReady, "Ready sandbox"}, {Import, "Import"}, {HeadAfterSnapshot, "Head read"}, {AckToObserved, "Capture lag"},
+// scaled lists the times whose growth is shown.
+func (r *Result) scaled() []column {
+	columns := r.headlines(Fork, SandboxReady, Import, HeadAfterSnapshot, AckToObserved)
+	return slices.DeleteFunc(columns, func(c column) bool { return c.unit != bundle.Milliseconds })
 }
 
 // A line is the measured cells that differ only on one axis, in rising order.
@@ -90,7 +93,7 @@ func (r *Result) scaling() []page.Block {
 		table.Header = append(table.Header, lines[0].span(a))
 		var most float64
 		var sentence string
-		for i, metric := range scaled {
+		for i, metric := range r.scaled() {
 			byGrowth := func(x, y line) int { return cmp.Compare(x.growth(metric.name), y.growth(metric.name)) }
 			steep := slices.MaxFunc(lines, byGrowth)
 			low, high := slices.MinFunc(lines, byGrowth).growth(metric.name), steep.growth(metric.name)
@@ -120,7 +123,7 @@ func (r *Result) scaling() []page.Block {
 
 func (r *Result) growthTable(title string) page.Table {
 	table := page.Table{Figures: !r.Foreign(), Header: []string{title}}
-	for _, metric := range scaled {
+	for _, metric := range r.scaled() {
 		table.Rows = append(table.Rows, []string{metric.label})
 	}
 	return table
@@ -133,7 +136,7 @@ func (r *Result) formerScaling() page.Table {
 	for _, a := range r.axes() {
 		if l := r.along(a, least); len(l) > 1 {
 			table.Header = append(table.Header, l.span(a))
-			for i, metric := range scaled {
+			for i, metric := range r.scaled() {
 				table.Rows[i] = append(table.Rows[i], factor(l.growth(metric.name)))
 			}
 		}
@@ -143,7 +146,7 @@ func (r *Result) formerScaling() page.Table {
 
 func (r *Result) scalingChart(a axis, l line) page.Lines {
 	chart := page.Lines{Title: "By " + a.name + ", at " + r.held(a, l), XLabel: a.name, YLabel: "ms", LogX: true, LogY: true}
-	for _, metric := range scaled {
+	for _, metric := range r.scaled() {
 		series := page.Series{Name: metric.label}
 		for _, s := range l {
 			series.Points = append(series.Points, page.Point{X: float64(*a.of(&s.Cell)), Y: s.Summaries[metric.name].P50})

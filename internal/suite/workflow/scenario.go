@@ -22,6 +22,8 @@ type Scenario struct {
 	Environment *bundle.Environment `json:"environment,omitempty"`
 	// Work is counted apart from the samples. A comparison keeps it once for each cell instead.
 	Work []bundle.Work `json:"work,omitempty"`
+	// TreeWork has the work of the tree's calls at each level. Work has that of the last.
+	TreeWork [][]bundle.Work `json:"tree_work,omitempty"`
 	// CPU is the engine's CPU time in all of a metric's calls and between them, in a comparison.
 	CPU     map[string]float64 `json:"cpu_ms,omitempty"`
 	Samples []Sample           `json:"samples"`
@@ -92,7 +94,9 @@ func (s *Scenario) add(further Scenario, metrics []bundle.Metric) {
 	for _, metric := range metrics {
 		if len(values[metric.Name]) > 0 {
 			s.record(metric, values[metric.Name])
-			s.charge(metric.Name, further.CPU[metric.Name])
+		}
+		if cpu, charged := further.CPU[metric.Name]; charged && len(values[metric.Name]) > 0 {
+			s.charge(metric.Name, cpu)
 		}
 	}
 }

@@ -11,9 +11,13 @@ import (
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/audit"
+	"github.com/argonbench/argonbench/internal/workload"
 )
 
 const name = "workflow"
+
+// DumpFlag is the key in a plan's local options of the dump's path.
+const DumpFlag = "dump"
 
 // Kind is the suite's entry in the wiring.
 var Kind = suite.Kind{Name: name, Open: open, NewResult: func() suite.Result { return new(Result) }}
@@ -26,6 +30,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 	if err := config.Validate(); err != nil {
 		return suite.Suite{}, err
 	}
+	run.Data = workload.Library{Data: config.Data, DumpPath: run.Plan.Local[DumpFlag]}
 	m := matrix{run, config}
 	s := suite.Suite{Timeout: config.Timeout, Members: 1, Needs: config.TotalNeeds(), Seed: m.seed, Result: m.result}
 	var cells []suite.Cell
@@ -68,6 +73,9 @@ func (m matrix) wantedSizes() []int {
 }
 
 func (m matrix) seed(ctx context.Context) error {
+	if err := Probe(ctx, m.run, m.config); err != nil {
+		return err
+	}
 	for _, size := range m.wantedSizes() {
 		m.run.Progress.Logf("seed      %s", page.Plural(size, "document"))
 		if err := m.run.SeedSource(ctx, size); err != nil {
@@ -88,16 +96,22 @@ func (m matrix) measure(ctx context.Context, cell Cell) (Scenario, error) {
 			}
 		}
 	}
+	if err := m.config.Narrow(m.run); err != nil {
+		return Scenario{}, err
+	}
 	script := Script{Config: m.config, Cell: cell}
 	scenario, err := Measure(ctx, m.run, bundle.Subject, script)
 	if err != nil {
 		return Scenario{}, err
 	}
-	scenario.Work, err = Count(ctx, m.run, bundle.Subject, script)
+	scenario.Work, scenario.TreeWork, err = count(ctx, m.run, bundle.Subject, script)
 	return scenario, err
 }
 
 func (m matrix) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
+	if err := m.config.Narrow(m.run); err != nil {
+		return nil, err
+	}
 	scenarios, err := suite.Decode[Scenario](cells)
 	header.Metrics, header.Method = m.config.Metrics(), bundle.NearestRank
 	return &Result{Header: header, Config: m.config, Scenarios: scenarios}, err

@@ -36,7 +36,10 @@ func (r *Result) cell(s Scenario) (blocks []page.Block) {
 	blocks = append(blocks,
 		page.Paragraph(fmt.Sprintf("† Too few samples to bound this percentile. The import ended at LSN %s, and had already made %s.",
 			page.Count(s.ImportHeadLSN), page.Plural(s.SnapshotsAfterImport, "snapshot"))),
-		s.sampleCharts(r.Metrics), storage, s.storageCharts(), log)
+		s.sampleCharts(r.Metrics))
+	if r.has(Divergence) {
+		blocks = append(blocks, storage, s.storageCharts(), log)
+	}
 	return append(blocks, workSection(s.Work)...)
 }
 
@@ -72,7 +75,8 @@ func (s Scenario) timingTables(metrics []bundle.Metric) (blocks []page.Block) {
 func (s Scenario) trends(metrics []bundle.Metric) (lines []string) {
 	values := s.Values()
 	for _, metric := range metrics {
-		if ratio, trends := stats.Trend(values[metric.Name]); trends {
+		byDepth := metric.Per == perNode || metric.Per == perDiscard // a tree's section shows how those grow
+		if ratio, trends := stats.Trend(values[metric.Name]); trends && !byDepth {
 			lines = append(lines, fmt.Sprintf("the last third of the samples of %s is %.2f times the first", metric.Name, ratio))
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/sys/host"
+	"github.com/argonbench/argonbench/internal/workload"
+	"github.com/argonbench/argonbench/pipeline"
 )
 
 // A Script says what a trial measures. The cell's source must have been seeded.
@@ -27,17 +29,41 @@ type Script struct {
 }
 
 func (s Script) wants(p phase) bool {
+	if !s.Config.measures(p.operation) {
+		return false
+	}
 	return s.Only == nil || slices.ContainsFunc(p.metrics, func(m bundle.Metric) bool { return slices.Contains(s.Only, m.Name) })
 }
 
-// Metrics lists what the script samples: those that it wants, and the others of their phases.
-func (s Script) Metrics() (metrics []bundle.Metric) {
-	for _, phase := range s.Config.phases() {
-		if s.wants(phase) {
-			metrics = append(metrics, phase.metrics...)
+// trials cuts a script into those of one engine process each. The first has all phases
+// that can share one. A founding phase runs only once in it, so its repeats take further trials.
+func (s Script) trials() (trials []Script) {
+	add := func(times int, only ...string) {
+		if len(only) > 0 {
+			trial := s
+			trial.Only = only
+			trials = append(trials, slices.Repeat([]Script{trial}, times)...)
 		}
 	}
-	return metrics
+	var shared, founding, alone []string
+	for _, phase := range phases() {
+		switch name := phase.metrics[0].Name; {
+		case !s.wants(phase):
+		case phase.alone:
+			alone = append(alone, name)
+		case phase.founding:
+			shared, founding = append(shared, name), append(founding, name)
+		default:
+			shared = append(shared, name)
+		}
+	}
+	repeats := max(1, s.Config.Repeats)
+	add(1, shared...)
+	add(repeats-1, founding...)
+	for _, name := range alone {
+		add(repeats, name)
+	}
+	return trials
 }
 
 // Measure plays a script on one side's engine, with nothing else running.
@@ -68,8 +94,12 @@ type trial struct {
 	log      engine.Log
 	// main is the imported branch, and parent the one that the workload forks and reads.
 	main, parent string
-	// whole is what both of them hold.
-	whole content
+	// data is what both of them hold.
+	data *workload.Imported
+	// level is the depth in the tree that is being made, or 0.
+	level int
+	// busy sums the time in which workers make timed calls.
+	busy time.Duration
 
 	// repeat counts the runs of the current phase, and values holds this run's samples.
 	repeat int
@@ -78,44 +108,58 @@ type trial struct {
 	later []func(context.Context) error
 }
 
-// play runs a trial. A founding phase can run only once in it, so its repeats take further trials.
-func (p *player) play(ctx context.Context, script Script) (Scenario, error) {
-	scenario, err := p.playOnce(ctx, script)
-	spare, metrics := script, script.Config.Metrics()
-	spare.Only = []string{}
-	for _, phase := range script.Config.phases() {
-		if phase.founding && script.wants(phase) {
-			spare.Only = append(spare.Only, phase.metrics[0].Name)
+// play runs a script's trials, and joins their samples.
+func (p *player) play(ctx context.Context, script Script) (scenario Scenario, err error) {
+	metrics := script.Config.Metrics()
+	for i, trial := range script.trials() {
+		further, err := p.playOnce(ctx, trial)
+		if err != nil {
+			return Scenario{}, err
+		}
+		if i == 0 {
+			scenario = further
+		} else {
+			scenario.add(further, metrics)
 		}
 	}
-	for repeat := 1; err == nil && len(spare.Only) > 0 && repeat < script.Config.Repeats; repeat++ {
-		var again Scenario
-		again, err = p.playOnce(ctx, spare)
-		scenario.add(again, metrics)
-	}
 	scenario.Summaries = scenario.summaries(metrics)
-	return scenario, err
+	return scenario, nil
+}
+
+// start starts the side's engine, on a new metadata database.
+func (p *player) start(ctx context.Context, patience time.Duration) (metadata pipeline.Fixture, err error) {
+	run := p.run
+	if metadata, err = run.NewMetadata(); err != nil {
+		return metadata, err
+	}
+	output, err := run.Log(string(p.side))
+	if err != nil {
+		return metadata, err
+	}
+	p.engine, err = engine.Start(ctx, engine.Options{
+		Binary: run.Adapter(p.side), URI: run.Mongo.URI, AppName: p.appName(), Metadata: metadata.Name,
+		Log: output, Patience: patience, Private: run.Data.Private(),
+	})
+	return metadata, err
 }
 
 func (p *player) playOnce(ctx context.Context, script Script) (Scenario, error) {
 	run := p.run
-	metadata, err := run.NewMetadata()
+	dataset, err := run.Data.Dataset(ctx, script.Cell.Documents)
 	if err != nil {
 		return Scenario{}, err
 	}
-	output, err := run.Log(string(p.side))
+	metadata, err := p.start(ctx, script.Config.patience(script.Cell))
 	if err != nil {
 		return Scenario{}, err
 	}
-	p.engine, err = engine.Start(ctx, engine.Options{
-		Binary: run.Adapter(p.side), URI: run.Mongo.URI, AppName: p.appName(), Metadata: metadata.Name,
-		Log: output, Patience: script.Cell.patience(),
-	})
+	data, err := dataset.Import(ctx, p.engine, script.Config.atHand(script.Cell))
 	if err != nil {
+		p.engine.Kill()
 		return Scenario{}, err
 	}
 	t := &trial{
-		player: p, script: script, config: script.Config,
+		player: p, script: script, config: script.Config, data: data,
 		Scenario: Scenario{Cell: script.Cell, Environment: run.EnvironmentOf(p.engine.GOMAXPROCS)},
 		metadata: metadata.Name, log: engine.OpenLog(run.Mongo.Client, metadata.Name),
 	}
@@ -134,18 +178,18 @@ func (p *player) playOnce(ctx context.Context, script Script) (Scenario, error) 
 func (p *player) appName() string { return "argonbench-" + string(p.side) }
 
 func (t *trial) runPhases(ctx context.Context) error {
-	for _, phase := range t.config.phases() {
+	for _, phase := range phases() {
 		if !phase.founding && !t.script.wants(phase) {
 			continue
 		}
 		t.status(phase.name)
 		if err := t.runPhase(ctx, phase); err != nil {
-			return fmt.Errorf("%s: %w", phase.name, err)
+			return fmt.Errorf("%s: %w", phase.name, t.data.Withhold(err))
 		}
 	}
 	for _, check := range t.later {
 		if err := check(ctx); err != nil {
-			return err
+			return t.data.Withhold(err)
 		}
 	}
 	return nil
@@ -153,7 +197,7 @@ func (t *trial) runPhases(ctx context.Context) error {
 
 func (t *trial) runPhase(ctx context.Context, phase phase) error {
 	runs := t.config.runs(phase.metrics[0])
-	if phase.founding {
+	if phase.founding || phase.alone {
 		runs = 1
 	}
 	var storage Storage
@@ -177,6 +221,8 @@ func (t *trial) runPhase(ctx context.Context, phase phase) error {
 	t.Storage = storage // later runs find what the earlier ones left
 	return nil
 }
+
+func (t *trial) patience() time.Duration { return t.config.patience(t.Cell) }
 
 func (t *trial) status(doing string) {
 	t.run.Progress.Statusf("%s: %s", cmp.Or(t.script.Status, t.Cell.String()), doing)

@@ -15,21 +15,40 @@ import (
 const countedCalls = 3
 
 // A counter gathers the work of a trial's calls.
-type counter struct{ works []bundle.Work }
+type counter struct {
+	works []bundle.Work
+	// levels has a counter for each level of the tree.
+	levels []counter
+}
 
 // Count plays a short form of a script with one worker, and returns the work of one call of
 // each of the engine's metrics. Counting slows the calls down, so their times are not kept.
 func Count(ctx context.Context, run *suite.Run, side bundle.Side, script Script) ([]bundle.Work, error) {
+	works, _, err := count(ctx, run, side, script)
+	return works, err
+}
+
+// count also returns the work at each level of the tree. The last level stands for the whole.
+func count(ctx context.Context, run *suite.Run, side bundle.Side, script Script) (works []bundle.Work, levels [][]bundle.Work, err error) {
 	cell, c := script.Cell, &script.Config
 	script.Cell.Workers, script.Quick, script.Status = 1, true, cell.String()+", counting work"
 	c.MetadataSamples, c.ReadSamples, c.WorkflowSamples, c.Repeats = countedCalls, countedCalls, countedCalls, 1
 	p := &player{run: run, side: side, counter: new(counter)}
 	scenario, err := p.play(ctx, script)
-	works := slices.DeleteFunc(p.counter.works, func(w bundle.Work) bool { return scenario.Summaries[w.Metric].N == 0 })
-	for i := range works {
-		works[i].Case = cell.Case()
+	sampled := func(of counter) []bundle.Work {
+		for i := range of.works {
+			of.works[i].Case = cell.Case()
+		}
+		return slices.DeleteFunc(of.works, func(w bundle.Work) bool { return scenario.Summaries[w.Metric].N == 0 })
 	}
-	return works, err
+	works = sampled(*p.counter)
+	for _, level := range p.counter.levels {
+		levels = append(levels, sampled(level))
+	}
+	if len(levels) > 0 {
+		works = append(works, levels[len(levels)-1]...)
+	}
+	return works, levels, err
 }
 
 // counted runs do, and if the trial counts work, takes what the engine did meanwhile for a metric's.
@@ -55,8 +74,19 @@ func (t *trial) counted(ctx context.Context, metric string, do func() error) (er
 			Allocations: int64(usage.Allocations), AllocatedBytes: int64(usage.AllocatedBytes), CPUMS: stats.Milliseconds(usage.CPU),
 		}
 	}
-	t.counter.keepLeast(work)
+	t.counter.at(t.level).keepLeast(work)
 	return err
+}
+
+// at returns the counter of a level of the tree, or c itself for level 0.
+func (c *counter) at(level int) *counter {
+	if level == 0 {
+		return c
+	}
+	for len(c.levels) < level {
+		c.levels = append(c.levels, counter{})
+	}
+	return &c.levels[level-1]
 }
 
 // keepLeast keeps the commands of the call that sent the fewest, and the usage of the one
