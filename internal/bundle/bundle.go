@@ -61,6 +61,11 @@ type Original struct {
 	Binaries    []string    `json:"binary_sha256"`
 	Environment Environment `json:"environment"`
 	Figures     []Figure    `json:"figures"`
+	// Sources has the hash of each engine's source. The first release kept none of the rest.
+	Sources   []string `json:"engine_source_sha256,omitempty"`
+	Work      []Work   `json:"work,omitempty"`
+	Outcome   string   `json:"outcome,omitempty"`
+	Disturbed bool     `json:"disturbed,omitempty"`
 }
 
 // A Figure is one trial's value of one metric: the unit of comparison between

@@ -154,6 +154,15 @@ func (p *Provenance) Builds() []*Build {
 // Toolchain returns the build's Go version and platform, such as "go1.26.6 linux/amd64".
 func (b *Build) Toolchain() string { return strings.TrimPrefix(b.GoVersion, "go version ") }
 
+// Sources lists the hash of each measured engine's source.
+func (p *Provenance) Sources() (hashes []string) {
+	for _, side := range p.Sides() {
+		engine, _ := p.Of(side)
+		hashes = append(hashes, engine.SourceSHA256)
+	}
+	return hashes
+}
+
 // Binaries lists the hash of every measured binary.
 func (p *Provenance) Binaries() []string {
 	var hashes []string

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats/paired"
+	"github.com/argonbench/argonbench/internal/study/sidebyside"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/compare"
 )
@@ -69,6 +72,17 @@ func declareCompare(flags *flag.FlagSet) action {
 			return compare.DryRun(ctx, config, planned.Engines, dir)
 		})
 	}
+}
+
+func (a *app) compareBundles(ctx context.Context, pathA, pathB string) error {
+	first, firstErr := verified(ctx, pathA)
+	second, secondErr := verified(ctx, pathB)
+	if err := cmp.Or(firstErr, secondErr); err != nil {
+		return err
+	}
+	blocks, err := sidebyside.Report(sidebyside.Bundle{Path: pathA, Findings: first}, sidebyside.Bundle{Path: pathB, Findings: second})
+	fmt.Fprint(a.stdout, page.Text(blocks))
+	return err
 }
 
 // settle completes and checks the configuration that the flags gave.

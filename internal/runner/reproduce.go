@@ -49,12 +49,13 @@ func reproductionPlan(dir string, findings *verify.Findings, plan suite.Plan) (s
 	if err := json.Unmarshal(findings.Raw, &raw); err != nil {
 		return plan, fmt.Errorf("raw.json: %w", err)
 	}
-	header := findings.Result.Head()
+	header, outline := findings.Result.Head(), findings.Result.Outline()
 	plan.Suite, plan.Config = header.Suite, raw.Config
 	plan.Original = &suite.Original{Dir: dir, Record: bundle.Original{
 		RawSHA256: findings.RawSHA256, StartedAt: header.StartedAt,
 		SuiteSHA256: header.Provenance.Suite.ExecutableSourceSHA256, Binaries: header.Provenance.Binaries(),
-		Environment: header.Environment, Figures: findings.Result.Outline().Figures,
+		Environment: header.Environment, Figures: outline.Figures,
+		Sources: header.Provenance.Sources(), Work: outline.Work, Outcome: outline.Outcome, Disturbed: outline.Disturbed,
 	}}
 	var err error
 	plan.Engines, err = reproducedEngines(findings, plan.Engines)

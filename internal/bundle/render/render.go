@@ -55,8 +55,9 @@ func Document(result suite.Result) page.Document {
 	document.Data = bundle.RawFile
 	addAudit(&document, header.Audit)
 	if header.Reproduces != nil {
-		document.Lead = append(document.Lead, reproductionNotice(header))
-		document.Body = append(reproduction(header, result.Outline().Figures), document.Body...)
+		again := reproduction{header, header.Reproduces, result.Outline()}
+		document.Lead = append(document.Lead, again.conclusion()...)
+		document.Body = append(again.section(), document.Body...)
 	}
 	document.Body = slices.Concat(document.Body,
 		[]page.Block{page.Heading("Environment"), timeline(header), header.Environment.Facts().Checked("Environment")},

@@ -1,75 +1,133 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/suite"
 )
 
-func reproductionNotice(header *bundle.Header) page.Notice {
-	original := header.Reproduces
-	notice := page.Notice{
-		Tone:  page.Good,
-		Title: "This reproduces the run of " + Date(original.StartedAt) + ".",
-		Text:  "The measured binary is byte-identical to the original's.",
-	}
-	if !slices.Equal(original.Binaries, header.Provenance.Binaries()) {
-		notice.Tone = page.Warning
-		notice.Text = "The measured binary is not byte-identical to the original's, as happens with another Go version or platform."
-	}
-	if original.SuiteSHA256 != header.Provenance.Suite.ExecutableSourceSHA256 {
-		notice.Tone = page.Warning
-		notice.Text += " The original left out its suite's source, so another version of the suite measured this."
-	}
-	return notice
+// A reproduction is a run, beside what it keeps of the bundle that it reran.
+type reproduction struct {
+	header   *bundle.Header
+	original *bundle.Original
+	outline  suite.Outline
 }
 
-func reproduction(header *bundle.Header, figures []bundle.Figure) []page.Block {
-	original := header.Reproduces
-	blocks := []page.Block{page.Heading("Beside the original"), page.Facts{{Name: "SHA-256 of its raw.json", Value: original.RawSHA256}}}
-	if differences := original.Environment.Differences(header.Environment); len(differences) > 0 {
+// A check is one question that a reproduction answers.
+type check struct{ question, answer, detail string }
+
+const (
+	yes     = "yes"
+	no      = "no"
+	unknown = "unknown"
+)
+
+func (r reproduction) checks() []check {
+	checks := []check{r.sameSource(), r.sameBinary(), r.gatesPassed(), r.sameWork()}
+	if then, now := r.original.Outcome, r.outline.Outcome; then != "" || now != "" {
+		then, now = cmp.Or(then, "passed"), cmp.Or(now, "passed")
+		checks = append(checks, check{"Same outcome", page.YesNo(then == now), then + " then, " + now + " now"})
+	}
+	return checks
+}
+
+func (r reproduction) sameSource() check {
+	c := check{question: "Same source", answer: no}
+	switch provenance := &r.header.Provenance; {
+	case r.original.Sources != nil && !slices.Equal(r.original.Sources, provenance.Sources()):
+		c.detail = "the engine's differs"
+	case r.original.SuiteSHA256 != provenance.Suite.ExecutableSourceSHA256:
+		c.detail = "the original left out its suite's source, so another version of the suite measured this"
+	default:
+		c.answer = yes
+	}
+	return c
+}
+
+func (r reproduction) sameBinary() check {
+	c := check{"Same binary", no, "it differs, as happens with another Go version or platform"}
+	switch binaries := r.header.Provenance.Binaries(); {
+	case len(binaries) == 0 && len(r.original.Binaries) == 0:
+		c.answer, c.detail = unknown, "neither run has the hash of what it measured"
+	case slices.Equal(r.original.Binaries, binaries):
+		c.answer, c.detail = yes, "it is byte-identical to the original's"
+	}
+	return c
+}
+
+// gatesPassed is about correctness. A run that stops at a gate writes no report, so
+// what is left to fail is a suite that reports a wrong answer, and ends with 1.
+func (r reproduction) gatesPassed() check {
+	return check{question: "Gates passed", answer: page.YesNo(r.outline.ExitCode != 1)}
+}
+
+func (r reproduction) sameWork() check {
+	counts := r.counts()
+	c := check{"Same work", page.YesNo(len(counts.Changed) == 0), counts.Summary()}
+	if counts.Compared == 0 {
+		c.answer = unknown
+	}
+	return c
+}
+
+func (r reproduction) counts() Counts {
+	return CountsSideBySide("Original", "Now", r.original.Work, r.outline.Work)
+}
+
+// conclusion answers each question, and then gives the range of the ratios, which is no verdict.
+func (r reproduction) conclusion() []page.Block {
+	notice := page.Notice{Tone: page.Good, Title: "This repeats the run of " + Date(r.original.StartedAt) + "."}
+	var facts page.Facts
+	var failed []string
+	for _, c := range r.checks() {
+		facts = append(facts, page.Fact{Name: c.question, Value: strings.TrimSuffix(c.answer+"; "+c.detail, "; ")})
+		if c.answer == no {
+			failed = append(failed, strings.ToLower(c.question))
+		}
+	}
+	if notice.Text = "Nothing that can be checked differs. Times are not judged."; len(failed) > 0 {
+		notice.Tone, notice.Text = page.Warning, "The answer is no for: "+strings.Join(failed, ", ")+"."
+	}
+	if ratios := r.timeRatios(); len(ratios) > 0 {
+		facts = append(facts, page.Fact{Name: "Times", Value: fmt.Sprintf(
+			"from %.2f to %.2f of the original's, with a median of %.2f; no verdict, since the runs did not take turns",
+			slices.Min(ratios), slices.Max(ratios), stats.Median(ratios))})
+	}
+	blocks := []page.Block{notice, facts}
+	if r.original.Disturbed {
+		blocks = append(blocks, Disturbance("The original"))
+	}
+	return blocks
+}
+
+func (r reproduction) timeRatios() (ratios []float64) {
+	keys, then := group(r.original.Figures)
+	_, now := group(r.outline.Figures)
+	for _, key := range keys {
+		if before := stats.Median(then[key]); key.Unit == bundle.Milliseconds && before > 0 && len(now[key]) > 0 {
+			ratios = append(ratios, stats.Median(now[key])/before)
+		}
+	}
+	return ratios
+}
+
+func (r reproduction) section() []page.Block {
+	blocks := []page.Block{
+		page.Heading("Beside the original"), page.Facts{{Name: "SHA-256 of its raw.json", Value: r.original.RawSHA256}},
+	}
+	if differences := r.original.Environment.Differences(r.header.Environment); len(differences) > 0 {
 		blocks = append(blocks, page.Paragraph("The environments differ, the original's first:"), page.List(differences))
 	} else {
 		blocks = append(blocks, page.Paragraph("The environments do not differ in anything that is recorded."))
 	}
-	return append(blocks,
+	return slices.Concat(blocks, r.counts().Blocks(), []page.Block{
 		page.Paragraph("Medians of two runs at different times: a ratio here is no verdict."),
-		SideBySide("Original", "Now", original.Figures, figures))
-}
-
-// SideBySide sets the figures that two runs share beside each other, with the
-// median where a run has several trials.
-func SideBySide(nameA, nameB string, a, b []bundle.Figure) page.Table {
-	table := page.Table{Figures: true, Header: []string{"Case", "Metric", "Unit", nameA, nameB, "Ratio"}}
-	keys, valuesA := group(a)
-	_, valuesB := group(b)
-	for _, key := range keys {
-		if len(valuesB[key]) == 0 {
-			continue
-		}
-		before, after := stats.Median(valuesA[key]), stats.Median(valuesB[key])
-		ratio := "–"
-		if before > 0 {
-			ratio = fmt.Sprintf("%.2f", after/before)
-		}
-		table.Rows = append(table.Rows, []string{key.Case, key.Metric, key.Unit, page.Short(before), page.Short(after), ratio})
-	}
-	return table
-}
-
-// group gathers the values of figures that differ in nothing else.
-func group(figures []bundle.Figure) (keys []bundle.Figure, values map[bundle.Figure][]float64) {
-	values = map[bundle.Figure][]float64{}
-	for _, figure := range figures {
-		key := figure
-		key.Value = 0
-		if values[key] == nil {
-			keys = append(keys, key)
-		}
-		values[key] = append(values[key], figure.Value)
-	}
-	return keys, values
+		SideBySide("Original", "Now", r.original.Figures, r.outline.Figures),
+	})
 }

@@ -48,7 +48,9 @@ func TestAMovedBundleReproducesWithItsOwnSuite(t *testing.T) {
 	sh := newShell(t, "GOFLAGS=-tags=something", "CGO_ENABLED=1")
 	again := sh.run(0, "reproduce", original).says("will now be built and run", "rebuilding the recorded suite", "is byte-identical").bundle()
 	sameSourcesAndBinary(t, original, again)
-	contains(t, testkit.Read(t, again, "report.md"), "Written by the older suite", "| Original | Now | Ratio |", "The environments do not differ")
+	contains(t, testkit.Read(t, again, "report.md"), "Written by the older suite", "| Original | Now | Ratio |", "The environments do not differ",
+		"Nothing that can be checked differs", "counts within 2%")
+	sh.run(0, "compare", original, again).says("Same work:", "Documents examined")
 	sh.run(0, "verify", again)
 
 	resumed := sh.run(0, "run", "-resume", old.path("unfinished")).says("rebuilding the recorded suite").bundle()
