@@ -39,10 +39,14 @@ func (s *session) ratio(name string, target float64, ours, reference timed) erro
 			times[side] = append(times[side], took)
 		}
 	}
-	a, b := median(times[0]), median(times[1])
+	s.report(name, target, median(times[0]), median(times[1]))
+	return nil
+}
+
+// report sets our time, a, over the reference's.
+func (s *session) report(name string, target float64, a, b time.Duration) {
 	ratio := a.Seconds() / b.Seconds()
 	s.row(name, fmt.Sprintf("%.2f (%.2f s / %.2f s)", ratio, a.Seconds(), b.Seconds()), fmt.Sprint(target), ratio <= target)
-	return nil
 }
 
 // memory reports a peak resident size against a limit in megabytes.
