@@ -5,9 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -16,10 +14,7 @@ import (
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/recovery"
 	"github.com/argonbench/argonbench/internal/suite/recovery/subject"
-	"github.com/argonbench/argonbench/internal/sys/install"
 )
-
-const maxChecksumsBytes = 1 << 20
 
 func recoveryCommand() command {
 	return command{
@@ -103,29 +98,9 @@ func (f releaseFlags) selected(engine *engineFlags) (release subject.Release, er
 	tidy := func(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 	release = subject.Release{Version: strings.TrimLeft(strings.TrimSpace(*f.version), "vV"), SHA256: tidy(*f.sha256)}
 	if f.checksums.value != "" {
-		if release.SHA256, err = listedChecksum(f.checksums.value, filepath.Base(f.binary.value)); err != nil {
+		if release.SHA256, err = subject.ListedChecksum(f.checksums.value, filepath.Base(f.binary.value)); err != nil {
 			return release, fmt.Errorf("-checksums: %w", err)
 		}
 	}
 	return release, nil
-}
-
-func listedChecksum(path, name string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	listing, err := io.ReadAll(io.LimitReader(file, maxChecksumsBytes+1))
-	if err != nil {
-		return "", err
-	}
-	if len(listing) > maxChecksumsBytes {
-		return "", fmt.Errorf("%s is larger than the limit of 1 MiB", path)
-	}
-	sum, err := install.Checksum(strings.ReplaceAll(string(listing), "\r", "\n"), name)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w: it must be UTF-8 text as sha256sum writes it, and the binary must keep its listed name; or give -sha256", path, err)
-	}
-	return sum, nil
 }

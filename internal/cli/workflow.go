@@ -4,14 +4,10 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
-	"github.com/argonbench/argonbench/internal/sys/host"
-	"github.com/argonbench/argonbench/internal/sys/progress"
 )
 
 func workflowCommands() []command {
@@ -67,7 +63,7 @@ func declareWorkflow(preset workflow.Config, defaultEngine, until string) func(*
 				return usagef("%v", err)
 			}
 			if *dryRun && run.resume.value == "" {
-				a.printCells(ctx, config, run.results.value)
+				fmt.Fprint(a.stdout, config.DryRun(ctx, run.results.value))
 				return nil
 			}
 			return a.runOrResume(ctx, run, until, func() (suite.Plan, error) {
@@ -79,22 +75,4 @@ func declareWorkflow(preset workflow.Config, defaultEngine, until string) func(*
 			})
 		}
 	}
-}
-
-func (a *app) printCells(ctx context.Context, config workflow.Config, dir string) {
-	table := page.Table{Header: []string{"Cell", "Least memory", "Least disk", "Rough time"}}
-	var total time.Duration
-	for _, cell := range config.Cells() {
-		needs, estimate := config.Needs(cell), config.Estimate(cell)
-		total += estimate
-		table.Rows = append(table.Rows, []string{cell.String(), page.Bytes(needs.Memory), page.Bytes(needs.Disk), progress.Duration(estimate)})
-	}
-	needs, verdict := config.TotalNeeds(), "The run is not too large for it."
-	if err := host.CheckRoom(ctx, dir, needs.Disk, needs.Memory); err != nil {
-		verdict = fmt.Sprintf("The run would be refused: %v.", err)
-	}
-	fmt.Fprint(a.stdout, page.Text([]page.Block{table}))
-	fmt.Fprintf(a.stdout, "%s, roughly %s with the baseline on two cores; the deadline is %s.\nThis machine has %s of memory and %s of free disk. %s\n",
-		page.Plural(len(table.Rows), "cell"), progress.Duration(total), progress.Duration(config.Timeout),
-		page.Bytes(host.Memory(ctx)), page.Bytes(host.FreeDisk(ctx, dir)), verdict)
 }
