@@ -48,7 +48,7 @@ jobs:
           argonbench verify "$RUNNER_TEMP/comparison" -expect-engine-commit "$GITHUB_SHA"
           cat "$RUNNER_TEMP/comparison/summary.md" >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: comparison
