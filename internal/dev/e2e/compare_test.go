@@ -102,7 +102,7 @@ func catchesTampering(t *testing.T, original string) {
 		"finding 1 is import_ms":        func(r *compare.Result) { r.Findings[0].High *= 0.999 },
 		"has 0 findings":                func(r *compare.Result) { r.Findings = nil },
 		"has 9 blocks":                  func(r *compare.Result) { r.Blocks = r.Blocks[1:] },
-		"out of order":                func(r *compare.Result) { slices.Reverse(r.Blocks) },
+		"out of order":                  func(r *compare.Result) { slices.Reverse(r.Blocks) },
 		"block 3 of the base":           func(r *compare.Result) { r.Blocks[2].Base.Samples[0].MS *= 2 },
 		"lacks its noise":               func(r *compare.Result) { r.Blocks[0].Subject.Noise = nil },
 		"nothing would be compared":     func(r *compare.Result) { r.Config.Gate = nil },
@@ -171,7 +171,7 @@ func TestCompareAndBisectCheckTheirFlagsFirst(t *testing.T) {
 		search + "-metric all":                          {2, "one metric of one cell"},
 		search + "-good HEAD":                           {2, "the same commit"},
 		search + "-engine baseline":                     {2, "needs a history"},
-		search + "-good HEAD -bad HEAD~":                {1, "not on the first-parent line"},
+		search + "-good HEAD -bad HEAD~":                {1, "are they swapped?"},
 		search + "-results results/ends-do-not-compile": {1, "cannot build the engine"},
 	} {
 		args := strings.Fields(line)
