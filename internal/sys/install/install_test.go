@@ -158,3 +158,18 @@ func TestAReadOnlyCache(t *testing.T) {
 		t.Errorf("one that has the program gave: %v", err)
 	}
 }
+
+func TestAWholeReleaseKeepsItsOtherFilesAndLinks(t *testing.T) {
+	dir := t.TempDir()
+	packed, prefix := filepath.Join(dir, "node.tgz"), filepath.Join(dir, "prefix")
+	var out bytes.Buffer
+	compressed := gzip.NewWriter(&out)
+	files := tar.NewWriter(compressed)
+	_ = files.WriteHeader(&tar.Header{Name: "node-1.0/lib/npm", Mode: 0o755, Size: int64(len(script))})
+	_, _ = io.WriteString(files, script)
+	_ = files.WriteHeader(&tar.Header{Name: "node-1.0/bin/npm", Typeflag: tar.TypeSymlink, Linkname: "../lib/npm"})
+	err := errors.Join(files.Close(), compressed.Close(), os.WriteFile(packed, out.Bytes(), 0o644), unpackTarball(packed, prefix))
+	if printed, _ := exec.Command(filepath.Join(prefix, "bin/npm")).Output(); err != nil || string(printed) != "installed\n" {
+		t.Errorf("npm printed %q (%v)", printed, err)
+	}
+}

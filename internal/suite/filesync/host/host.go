@@ -107,7 +107,7 @@ func (l *Launcher) Describe(ctx context.Context, scratch string) (tool.Descripti
 			return tool.Description{}, err
 		}
 	}
-	d := tool.Description{Version: l.manifest.Version, Runtime: "Node " + l.runtime.version, Deviations: facts.Deviations}
+	d := tool.Description{Version: l.manifest.Version, Runtime: "Node " + l.runtime.node.Version, Deviations: facts.Deviations}
 	if !facts.SyncsOnChange {
 		d.Deviations = append(d.Deviations, StartedByHand)
 	}

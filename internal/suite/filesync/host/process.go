@@ -63,7 +63,7 @@ type process struct {
 }
 
 func (r runtime) start(dir string, env []string, log io.Writer) (*process, error) {
-	cmd := exec.Command(r.node, "--experimental-vm-modules", "--no-warnings", filepath.Join(r.dir, "main.ts"))
+	cmd := exec.Command(r.node.Path, "--experimental-vm-modules", "--no-warnings", filepath.Join(r.dir, "main.ts"))
 	// The cache holds the host's code and its packages. A plugin is always compiled afresh.
 	cmd.Dir, cmd.Env = dir, append(env, "NODE_COMPILE_CACHE="+filepath.Join(r.dir, "compiled"))
 	// There is at most one reply, and one fault after it, that nobody is waiting for.

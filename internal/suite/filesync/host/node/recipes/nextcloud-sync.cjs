@@ -27,6 +27,7 @@ const uploadDelayMS = 2000;
 module.exports = {
   deviations: [
     'Its syncs at start-up and every 15 minutes are off, and it syncs on change only in the daily cases.',
+    'It relies on the checksums that Nextcloud keeps. On any other service, the built-in one too, it takes edits for conflicts, so its errors there are no verdict on it.',
   ],
 
   settings: (run) => ({
