@@ -28,7 +28,7 @@ func hasCCompiler(ctx context.Context) bool {
 	return exec.CommandContext(ctx, "cc", "--version").Run() == nil
 }
 
-// Lint runs golangci-lint and go vet on all code.
+// Lint runs golangci-lint and go vet on the Go code, and tsc and Biome on the plugin host.
 func Lint(ctx context.Context) error {
 	linter, err := launch.Find("golangci-lint")
 	if err != nil {
@@ -37,6 +37,7 @@ func Lint(ctx context.Context) error {
 	if err := command(ctx, linter, "run", "./...").Run(); err != nil {
 		return err
 	}
+	launch.Task(nil, "lint-host")
 	return command(ctx, "go", "vet", "./...").Run()
 }
 

@@ -24,6 +24,7 @@ const distBinary = "dist/argonbench"
 
 // tasks each take the arguments that follow their name.
 var tasks = map[string]func(ctx context.Context, args []string) error{
+	"lint-host": lintHost,
 	"dist":      dist,
 	"bench":     measuring(bench.Run),
 	"calibrate": measuring(calibrate.Run),
