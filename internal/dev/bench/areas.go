@@ -21,6 +21,7 @@ var areas = []area{
 	{"freeze", freeze},
 	{"seed", seed},
 	{"sync", syncArea},
+	{"plugin", pluginArea},
 }
 
 // onRequest lists the areas that download, which run only if they are named.
