@@ -210,4 +210,20 @@ func TestSyncDrivesAStandInForObsidian(t *testing.T) {
 	holdsNone(t, dir, app.Original)
 	sh.run(0, "verify", dir)
 	sh.run(0, "vault", "validate", "-after=10", app.Replica)
+	triggers := testkit.Read(t, app.Original, ".obsidian/triggers")
+	if strings.Count(triggers, "Manual") != 1 || strings.Count(triggers, "realtime") < 10 {
+		t.Errorf("only the upload should be started by hand, but the syncs were:\n%s", triggers)
+	}
+	if trashed, _ := os.ReadDir(filepath.Join(app.Original, ".trash")); len(trashed) != 5 {
+		t.Errorf("the cases delete five things, and the vault's trash holds %v", trashed)
+	}
+}
+
+func TestSyncRefusesVaultsThatNeverMeet(t *testing.T) {
+	t.Parallel()
+	for _, id := range []string{"sync-engine", "remotely-save"} {
+		app := standin.Start(t, standin.Settings{Enabled: []string{id}, DefaultFolders: true})
+		newShell(t, "PATH="+app.PATH).run(1, "sync", "-tool", id, "-profile=small", "-original", app.Original, "-replica", app.Replica).
+			says("/my original", "/my replica", "the same base directory")
+	}
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/argonbench/argonbench/internal/suite/filesync/host"
+	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
+
 	"github.com/argonbench/argonbench/internal/suite/filesync/obsidian"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
@@ -17,13 +20,14 @@ type obsidianDriver struct {
 	plugin
 	vaults map[vault.Side]*obsidian.Vault
 	found  obsidian.Plugin
+	// onChange says that the plugin starts the original's daily syncs by itself.
+	onChange bool
 }
 
 func (d *obsidianDriver) identify(ctx context.Context) (id Identity, err error) {
 	if err := d.checkVaults(); err != nil {
 		return id, err
 	}
-	id.Deviations = []string{"The benchmark started each daily sync itself, not sync-on-change."}
 	d.vaults = map[vault.Side]*obsidian.Vault{}
 	for _, side := range vault.Sides {
 		others, err := d.connect(ctx, side)
@@ -36,9 +40,34 @@ func (d *obsidianDriver) identify(ctx context.Context) (id Identity, err error) 
 			id.Deviations = append(id.Deviations, deviation)
 		}
 	}
+	if err := d.checkVaultsMeet(ctx); err != nil {
+		return id, err
+	}
+	if d.onChange, err = d.vaults[vault.Original].SyncsOnChange(ctx, d.found.ID); err != nil {
+		return id, err
+	} else if !d.onChange {
+		id.Deviations = append(id.Deviations, host.StartedByHand)
+	}
 	id.Name, id.Version, id.Backend = d.found.ID, d.found.Version, d.backend()
 	id.Obsidian, err = d.vaults[vault.Original].Version(ctx)
 	return id, err
+}
+
+// checkVaultsMeet refuses two vaults that sync with different folders, as they do by default.
+// Every file would be missing from the replica, and the plugin would be blamed.
+func (d *obsidianDriver) checkVaultsMeet(ctx context.Context) (err error) {
+	folders := map[vault.Side]string{}
+	for _, side := range vault.Sides {
+		if folders[side], err = d.vaults[side].RemoteFolder(ctx, d.found.ID); err != nil {
+			return err
+		}
+	}
+	if folders[vault.Original] != folders[vault.Replica] {
+		return fmt.Errorf("%s syncs the original with the remote folder %s and the replica with %s, "+
+			"so they would never meet: set the same base directory in both vaults",
+			d.found.ID, folders[vault.Original], folders[vault.Replica])
+	}
+	return nil
 }
 
 // connect opens a vault, and returns the plugins that should not be in it.
@@ -67,15 +96,31 @@ func (d *obsidianDriver) newRound(ctx context.Context, first bool) (*pair, error
 	if err != nil {
 		return nil, err
 	}
-	p.attach(d.vaults[vault.Original], d.sync)
+	p.devices = map[vault.Side]tool.Device{}
+	for side, v := range d.vaults {
+		p.devices[side] = bounded{openVault{v, d.found.ID, d.onChange}, d.config}
+	}
 	return p, nil
 }
 
-func (d *obsidianDriver) sync(ctx context.Context, side vault.Side, _ int) (time.Duration, error) {
-	ctx, cancel := d.config.oneSync(ctx)
-	defer cancel()
-	if err := d.vaults[side].AwaitIndex(ctx); err != nil {
+// An openVault is a device that the app keeps running.
+type openVault struct {
+	*obsidian.Vault
+	plugin   string
+	onChange bool
+}
+
+func (v openVault) Sync(ctx context.Context, turn tool.Turn) (time.Duration, error) {
+	if turn.Edit != nil && v.onChange {
+		return v.SyncOnChange(ctx, v.plugin, turn.Edit)
+	}
+	if err := turn.MakeEdit(ctx); err != nil {
 		return 0, err
 	}
-	return d.vaults[side].Sync(ctx, d.found.ID)
+	if err := v.AwaitIndex(ctx); err != nil {
+		return 0, err
+	}
+	return v.Vault.Sync(ctx, v.plugin)
 }
+
+func (openVault) Close() error { return nil }

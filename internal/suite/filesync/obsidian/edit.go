@@ -5,10 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
@@ -16,8 +12,7 @@ import (
 // Apply edits through the app, so that plugins hear of the change as they
 // would of a person's. It implements vault.Editor.
 func (v *Vault) Apply(ctx context.Context, op vault.Op) error {
-	// An edit that got no answer may still have been made. It is never sent
-	// again: a second append would pass for the tool's mistake.
+	// An edit that got no answer may still have been made.
 	if err := v.send(ctx, op); err != nil && !errors.Is(err, errNoAnswer) {
 		return err
 	}
@@ -26,44 +21,28 @@ func (v *Vault) Apply(ctx context.Context, op vault.Op) error {
 	return poll(ctx, func() (bool, error) { return vault.Disk(v.dir).Shows(op), nil })
 }
 
-func (v *Vault) send(ctx context.Context, op vault.Op) (err error) {
-	// Without path=, a command acts on whichever file is open.
-	path, content := "path="+op.Path, "content="+strings.ReplaceAll(op.Text, "\n", `\n`)
-	switch {
-	case op.Kind == vault.CreateNote:
-		_, err = v.call(ctx, "create", path, content, "overwrite")
-	case op.Kind == vault.Append && v.isText(op.Path):
-		_, err = v.call(ctx, "append", path, content, "inline")
-	case op.Kind == vault.DeleteFile:
-		_, err = v.call(ctx, "delete", path)
-	case op.Kind == vault.MoveFile:
-		_, err = v.call(ctx, "move", path, "to="+op.To)
-	default:
-		ctx, cancel := context.WithTimeoutCause(ctx, (attempts+1)*v.patience, errNoAnswer) // the job may never end
-		defer cancel()
-		_, err = v.run(ctx, "await app.vault.adapter."+adapterCall(op))
-	}
+func (v *Vault) send(ctx context.Context, op vault.Op) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, (attempts+1)*v.patience, errNoAnswer) // the job may never end
+	defer cancel()
+	_, err := v.run(ctx, "await app.vault."+vaultCall(op))
 	return err
 }
 
-// isText reports whether a note would survive being read and saved as text,
-// which a generated one may not.
-func (v *Vault) isText(name string) bool {
-	data, err := os.ReadFile(filepath.Join(v.dir, name))
-	return err == nil && utf8.Valid(data)
-}
-
-// adapterCall does what the interface has no command for.
-func adapterCall(op vault.Op) string {
+// vaultCall returns the call that the standard's own script makes. The interface's commands
+// for the same edits would heed the user's choice of trash, and rewrite links.
+func vaultCall(op vault.Op) string {
+	path := literal(op.Path)
 	switch op.Kind {
-	case vault.Append:
-		return fmt.Sprintf("append(%s, %s)", literal(op.Path), literal(op.Text))
+	case vault.CreateNote:
+		return fmt.Sprintf("create(%s, %s)", path, literal(op.Text))
 	case vault.MakeFolder:
-		return fmt.Sprintf("mkdir(%s)", literal(op.Path))
-	case vault.DeleteFolder:
-		return fmt.Sprintf("rmdir(%s, true)", literal(op.Path))
+		return fmt.Sprintf("createFolder(%s)", path)
+	case vault.Append:
+		return fmt.Sprintf("adapter.append(%s, %s)", path, literal(op.Text))
+	case vault.MoveFile, vault.MoveFolder:
+		return fmt.Sprintf("adapter.rename(%s, %s)", path, literal(op.To))
 	default:
-		return fmt.Sprintf("rename(%s, %s)", literal(op.Path), literal(op.To))
+		return fmt.Sprintf("adapter.trashLocal(%s)", path)
 	}
 }
 

@@ -18,15 +18,16 @@ const startJob = `(() => {
 	const jobs = window.argonbenchJobs ??= {}, id = '%s';
 	if (!jobs[id]) {
 		jobs[id] = 'running';
-		const began = performance.now();
+		let began = performance.now();
 		(async () => { %s })().then(
-			() => { jobs[id] = 'done ' + (performance.now() - began).toFixed(3) + 'ms' },
+			ms => { jobs[id] = 'done ' + (ms ?? performance.now() - began).toFixed(3) + 'ms' },
 			e => { jobs[id] = 'failed ' + (e?.message ?? e) });
 	}
 	return jobs[id];
 })()`
 
-// run runs JavaScript statements in the app, and returns how long they took.
+// run runs JavaScript statements in the app, and returns how long they took: from began,
+// which they may set, or else the milliseconds that they return.
 func (v *Vault) run(ctx context.Context, work string) (took time.Duration, err error) {
 	id := rand.Text()
 	code := fmt.Sprintf(startJob, id, work)

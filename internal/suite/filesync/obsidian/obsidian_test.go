@@ -28,7 +28,7 @@ func wantError(t *testing.T, err error, text string) {
 }
 
 func TestUnansweredEditsAreMadeOnce(t *testing.T) {
-	v, err := open(t, standin.Settings{SilentOnce: []string{"append", "eval"}})
+	v, err := open(t, standin.Settings{SilentOnce: []string{"eval"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,10 +54,12 @@ func TestErrorsAreFoundThoughTheStatusIsZero(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantError(t, v.Apply(t.Context(), vault.Op{Kind: vault.DeleteFile, Path: "absent.md"}), "not found")
+	wantError(t, v.Apply(t.Context(), vault.Op{Kind: vault.DeleteFile, Path: "absent.md"}), "ENOENT")
 	wantError(t, v.Apply(t.Context(), vault.Op{Kind: vault.MoveFolder, Path: "absent", To: "x"}), "ENOENT")
 	_, err = v.Sync(t.Context(), "sync-engine")
 	wantError(t, err, "quota")
+	_, err = v.Sync(t.Context(), "remotely-save")
+	wantError(t, err, "recorded the sync as failed")
 	_, _, err = v.Plugin(t.Context(), "")
 	wantError(t, err, "-tool guided")
 	_, err = Open(t.Context(), t.TempDir(), time.Minute)

@@ -4,26 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 )
 
-// syncScripts start a sync in a plugin, and wait for its end.
-var syncScripts = map[string]string{
-	"sync-engine": `
-		const outcome = await plugin.context.requestSync('nonInteractiveManual');
-		if (!['completed', 'noop'].includes(outcome?.result)) throw new Error('the sync ended as ' + JSON.stringify(outcome));`,
-	// It swallows its errors, so only the validator can tell that it failed. It
-	// also ignores a request while a sync of its own is running.
-	"remotely-save": `
-		const idle = async () => { while (plugin.isSyncing) await new Promise(r => setTimeout(r, 5)) };
-		await idle(); await plugin.syncRun('manual'); await idle();`,
-}
-
-// Supported lists the plugins whose sync can be started and awaited.
-func Supported() []string { return slices.Sorted(maps.Keys(syncScripts)) }
+// Supported lists the plugins whose sync can be started and awaited. Nextcloud Sync has a
+// recipe too, but needs two vaults of one name, which the interface cannot tell apart.
+func Supported() []string { return []string{"remotely-save", "sync-engine"} }
 
 // A Plugin is a community plugin.
 type Plugin struct {
@@ -38,7 +25,7 @@ func (v *Vault) Plugin(ctx context.Context, id string) (found Plugin, others []s
 	if err != nil {
 		return found, nil, err
 	}
-	enabled = slices.DeleteFunc(enabled, func(p Plugin) bool { return syncScripts[p.ID] == "" })
+	enabled = slices.DeleteFunc(enabled, func(p Plugin) bool { return !slices.Contains(Supported(), p.ID) })
 	switch {
 	case len(enabled) > 1:
 		return found, nil, fmt.Errorf("%s and %s are both enabled in %s, and would sync each other's work: remove one", enabled[0].ID, enabled[1].ID, v.dir)
@@ -67,9 +54,4 @@ func (v *Vault) plugins(ctx context.Context, command string) ([]Plugin, error) {
 		return nil, fmt.Errorf("obsidian %s printed %q: %w", command, out, err)
 	}
 	return plugins, nil
-}
-
-// Sync starts a sync in a supported plugin, and returns how long it took.
-func (v *Vault) Sync(ctx context.Context, id string) (time.Duration, error) {
-	return v.run(ctx, fmt.Sprintf("const plugin = app.plugins.plugins[%s]; %s", literal(id), syncScripts[id]))
 }

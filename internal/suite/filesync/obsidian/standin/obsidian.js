@@ -6,6 +6,7 @@
 //   obsidian vault=NAME COMMAND ...     is its command-line interface
 //
 // A vault's .obsidian/standin.json says which plugins it has, and what goes wrong.
+const { EventEmitter } = require('events');
 const fs = require('fs'), net = require('net'), path = require('path'), vm = require('vm');
 
 const home = __dirname, remote = path.join(home, 'remote'), portFile = path.join(home, 'port');
@@ -23,43 +24,70 @@ function openVault(dir, isOriginal) {
   const settings = JSON.parse(fs.readFileSync(path.join(dir, '.obsidian', 'standin.json')));
   const at = name => path.join(dir, name);
   const sync = async () => { await sleep(30); isOriginal ? mirror(dir, remote) : mirror(remote, dir) };
+  const remoteFolder = settings.DefaultFolders ? undefined : 'shared';
   const remotelySave = {
     isSyncing: false,
-    async syncRun() { this.isSyncing = true; sync().finally(() => { this.isSyncing = false }) },
+    settings: { serviceType: 'webdav', webdav: { remoteBaseDir: remoteFolder } },
+    updateLastSyncMsg() {},
+    async syncRun(trigger) { // it resolves even if it fails
+      await sync();
+      this.updateLastSyncMsg(trigger, 'not_syncing', ...settings.SyncFails ? [null, 1] : [1, null]);
+    },
   };
+  const events = new EventEmitter().setMaxListeners(0);
   const syncEngine = {
-    context: { requestSync: async () => settings.SyncFails ? { result: 'failed', error: 'quota' } : (await sync(), { result: 'completed' }) },
+    settings: {
+      realtimeSync: { enabled: false, value: 20 },
+      remoteFs: 'webdav',
+      modules: { webdav: { baseDirectory: `${remoteFolder ?? path.basename(dir)}/` } },
+    },
+    context: {
+      on: (name, listener) => (events.on(name, listener), () => events.off(name, listener)),
+      async requestSync(trigger) {
+        fs.appendFileSync(at('.obsidian/triggers'), trigger + '\n');
+        events.emit('syncStarted');
+        await sync();
+        const outcome = settings.SyncFails ? { result: 'failed', error: 'quota' } : { result: 'completed' };
+        events.emit('syncTerminated', outcome);
+        return outcome;
+      },
+    },
+  };
+  const edit = change => async (name, other) => {
+    await sleep(30); // it writes after eval has answered
+    change(at(name), other);
+    const { enabled, value } = syncEngine.settings.realtimeSync;
+    if (enabled) setTimeout(syncEngine.context.requestSync, value, 'realtime');
   };
   let indexed = 0; // the index lags behind the disk
   const app = {
     plugins: { plugins: { 'sync-engine': syncEngine, 'remotely-save': remotelySave } },
     vault: {
       getFiles() { const stale = indexed; indexed = countFiles(dir); return new Array(stale) },
+      getName: () => path.basename(dir),
+      create: edit((file, text) => fs.writeFileSync(file, text, { flag: 'wx' })),
+      createFolder: edit(folder => fs.mkdirSync(folder)),
       adapter: {
-        append: (name, text) => fs.promises.appendFile(at(name), text),
-        mkdir: name => fs.promises.mkdir(at(name)),
-        rmdir: (name, recursive) => fs.promises.rm(at(name), { recursive }),
-        rename: (from, to) => fs.promises.rename(at(from), at(to)),
+        append: edit((file, text) => fs.appendFileSync(file, text)),
+        rename: edit((from, to) => fs.renameSync(from, at(to))),
+        trashLocal: edit(from => {
+          fs.mkdirSync(at('.trash'), { recursive: true });
+          fs.renameSync(from, at('.trash/' + path.basename(from)));
+        }),
       },
     },
   };
-  return { dir, at, settings, window: vm.createContext({ app, window: {}, performance, atob, setTimeout }) };
+  remotelySave.app = app;
+  return { dir, settings, window: vm.createContext({ app, window: {}, performance, atob, setTimeout }) };
 }
 
 function perform(vault, command, args) {
-  const later = write => { setTimeout(write, 30); return 'Done.' }; // it writes after it has answered
-  const file = vault.at(args.path ?? 'whichever is open.md');
   const plugins = ids => ids?.length ? JSON.stringify(ids.map(id => ({ id, version: '3.0.0' })), null, 2) : 'No plugins found.';
-  if (['append', 'delete', 'move'].includes(command) && !fs.existsSync(file)) return `Error: File "${args.path}" not found.`;
   switch (command) {
     case 'version': return '1.12.7 (installer 1.12.7)';
     case 'vault': return vault.dir;
     case 'plugins': return plugins(vault.settings.Installed);
     case 'plugins:enabled': return plugins(vault.settings.Enabled);
-    case 'create': return later(() => fs.writeFileSync(file, args.content));
-    case 'append': return later(() => fs.writeFileSync(file, fs.readFileSync(file, 'utf8') + ('inline' in args ? '' : '\n') + args.content));
-    case 'delete': return later(() => fs.rmSync(file));
-    case 'move': return later(() => fs.renameSync(file, vault.at(args.to)));
     case 'eval': return '=> ' + vm.runInContext(args.code, vault.window); // it does not await
     default: return `Error: Command "${command}" not found.`;
   }

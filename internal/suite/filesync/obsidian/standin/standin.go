@@ -22,7 +22,8 @@ var script []byte
 type Settings struct {
 	Installed, Enabled []string
 	Disabled           bool     // the command-line interface is turned off
-	SyncFails          bool     // Sync Engine reports failure
+	SyncFails          bool     // each sync fails
+	DefaultFolders     bool     // each vault syncs with a remote folder of its own name
 	SilentOnce         []string // commands whose first call is never answered
 }
 

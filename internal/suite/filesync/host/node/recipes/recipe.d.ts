@@ -28,7 +28,9 @@ export interface Recipe<P = Plugin> {
   deviations?: string[];
   /** Turns sync-on-change on, and returns the most milliseconds from an edit to its sync. */
   syncOnChange?(plugin: P, watcher: Watcher): number;
-  /** Returns the folder on the remote that the plugin syncs with. */
+  /** Turns it off again. Only the driver for the real app needs this. */
+  stopSyncOnChange?(plugin: P): void;
+  /** Returns the folder on the remote that the plugin syncs with, for that driver too. */
   remoteFolder?(plugin: P): string;
 }
 

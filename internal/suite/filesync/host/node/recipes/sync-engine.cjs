@@ -65,6 +65,10 @@ module.exports = {
     return settings.realtimeSync.value;
   },
 
+  stopSyncOnChange({ settings }) {
+    settings.realtimeSync.enabled = false;
+  },
+
   remoteFolder({ settings }) {
     const backend = settings.modules[settings.remoteFs];
     return backend?.baseDirectory ?? backend?.prefix ?? '';
