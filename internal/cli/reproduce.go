@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"os"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -19,6 +20,9 @@ func declareReproduce(flags *flag.FlagSet) action {
 	declareSyncHost(flags)
 
 	return func(ctx context.Context, a *app, args []string) error {
+		if info, err := os.Stat(args[0]); err == nil && !info.IsDir() { // a resume would need its sources again
+			return usagef("%s is not a directory: unpack it, and reproduce the folder", args[0])
+		}
 		findings, err := verified(ctx, args[0])
 		subject, subjectErr := engine.given()
 		against, baseErr := base.given()

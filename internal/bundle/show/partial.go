@@ -27,9 +27,13 @@ func readPartial(dir string, kinds []suite.Kind) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	finished := planned
-	if i := slices.IndexFunc(planned, func(c suite.Cell) bool { return !run.Measured(c.ID) }); i >= 0 {
-		finished = planned[:i]
+	var finished, left []suite.Cell
+	for _, cell := range planned {
+		if run.Measured(cell.ID) {
+			finished = append(finished, cell)
+		} else {
+			left = append(left, cell)
+		}
 	}
 	header := &bundle.Header{BundleFormat: bundle.Format, Suite: run.Plan.Suite, StartedAt: run.StartedAt()}
 	var outline suite.Outline
@@ -55,7 +59,7 @@ func readPartial(dir string, kinds []suite.Kind) (View, error) {
 	if err := suite.CheckNotFailed(dir); err != nil {
 		summary.Outcome, summary.Progress.Failure = outcomeFailed, err.Error()
 	}
-	return View{partialDocument(summary, header, planned[len(finished):]), summary}, nil
+	return View{partialDocument(summary, header, left), summary}, nil
 }
 
 // peek opens a run that another process may hold.

@@ -85,6 +85,7 @@ func (r *Result) scaling() []page.Block {
 	table := r.growthTable("Growth of the median, from least to most")
 	charts := page.Charts{Caption: "Medians along one axis, with the other two at their least and at their most. Each chart has its own scale."}
 	var steepest page.List
+	var atMost []page.Chart
 	for _, a := range r.axes() {
 		lines := r.lines(a)
 		if len(lines) == 0 {
@@ -107,12 +108,13 @@ func (r *Result) scaling() []page.Block {
 		steepest = append(steepest, sentence)
 		charts.Charts = append(charts.Charts, r.scalingChart(a, lines[0]))
 		if len(lines) > 1 {
-			charts.Charts = append(charts.Charts, r.scalingChart(a, lines[len(lines)-1]))
+			atMost = append(atMost, r.scalingChart(a, lines[len(lines)-1]))
 		}
 	}
 	if len(steepest) == 0 {
 		return nil
 	}
+	charts.Charts = append(charts.Charts, atMost...)
 	return []page.Block{
 		page.Heading("Scaling"),
 		page.Paragraph("Each median at one end of an axis, over that at the other end. A range covers every measured " +
