@@ -62,6 +62,7 @@ func TestComparePlantedSlowdown(t *testing.T) {
 
 	t.Run("names stay text", func(t *testing.T) { branchStaysText(t, dir) })
 	t.Run("benchfmt reads it", func(t *testing.T) { hasOneLinePerTrial(t, dir) })
+	t.Run("its page", func(t *testing.T) { testkit.CheckLayout(t, filepath.Join(dir, "report.html"), "Regressed.") })
 	t.Run("tampering is caught", func(t *testing.T) { catchesTampering(t, dir) })
 }
 
