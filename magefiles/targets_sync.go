@@ -9,10 +9,10 @@ import (
 )
 
 // Sync runs the file-sync benchmark; on rclone unless a tool is selected.
-func Sync(tool, profile, repeat *string, hazards *bool, remote, latency, bandwidth, timeout, geekbench, backend, service, results, resume, flags *string) {
+func Sync(tool, profile, repeat *string, hazards *bool, vault, remote, latency, bandwidth, timeout, geekbench, backend, service, results, resume, flags *string) {
 	launch.Command(launch.Options{
 		"tool": tool, "profile": profile, "repeat": repeat, "hazards": switched(hazards),
-		"remote": remote, "latency": latency, "bandwidth": bandwidth, "timeout": timeout,
+		"vault": vault, "remote": remote, "latency": latency, "bandwidth": bandwidth, "timeout": timeout,
 		"geekbench": geekbench, "backend": backend, "service": service, "results": results, "resume": resume, "flags": flags,
 	}, "sync")
 }

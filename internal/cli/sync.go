@@ -49,7 +49,7 @@ func declareSync(flags *flag.FlagSet) action {
 		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
 			chosen, err := vault.ProfileNamed(*profile)
 			config.Profile, config.TimeoutSeconds, config.Network.LatencyMS = chosen.Name, timeout.Seconds(), stats.Milliseconds(*latency)
-			err = cmp.Or(err, readBandwidth(*bandwidth, &config.Network), host.choose(&config))
+			err = cmp.Or(err, readBandwidth(*bandwidth, &config.Network), host.choose(&config), host.chooseOwn(flags, &config))
 			if err := cmp.Or(err, config.Check()); err != nil {
 				return suite.Plan{}, usagef("%v", err)
 			}
@@ -63,7 +63,7 @@ func declareSync(flags *flag.FlagSet) action {
 }
 
 // syncHost holds the options of a sync run that stay out of its bundle.
-type syncHost struct{ tool, remote, listen *localValue }
+type syncHost struct{ tool, remote, listen, vault *localValue }
 
 func declareSyncHost(flags *flag.FlagSet) syncHost {
 	declareHeaderEnv(flags)
@@ -76,6 +76,7 @@ func declareSyncHost(flags *flag.FlagSet) syncHost {
 		tool: localFlag(flags, "tool", fmt.Sprintf("the `tools`, with commas: %s, a definition's file or a plugin's folder; or one plugin in the Obsidian app: %s (default %s)",
 			strings.Join(tool.Shipped(), ", "), strings.Join(filesync.Plugins(), ", "), defaultTool), toolList),
 		remote: localFlag(flags, "remote", "the `URL` of a folder on a real WebDAV service; an account is read from WEBDAV_USER and WEBDAV_PASSWORD", nil),
+		vault:  localFlag(flags, "vault", "measure a copy of your own vault, in this `folder`, in place of a generated one", absolute),
 		listen: localFlag(flags, "listen", "for a plugin: run the built-in service at this loopback `address`", nil),
 	}
 }
@@ -130,6 +131,27 @@ func (h syncHost) choose(config *filesync.Config) error {
 		config.Remote = filesync.BuiltIn
 	}
 	return nil
+}
+
+// chooseOwn describes the vault of -vault, if it was given.
+func (h syncHost) chooseOwn(flags *flag.FlagSet, config *filesync.Config) error {
+	if h.vault.value == "" {
+		return nil
+	}
+	if wasGiven(flags, "profile") {
+		return errors.New("-vault takes the place of -profile: give one of them")
+	}
+	own, _, err := vault.Own(h.vault.value)
+	if err != nil {
+		return fmt.Errorf("-vault: %w", err)
+	}
+	config.Profile, config.Own = own.Name, new(own.Summary())
+	return nil
+}
+
+func wasGiven(flags *flag.FlagSet, name string) (given bool) {
+	flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
 }
 
 func readBandwidth(text string, shape *link.Shape) error {

@@ -205,7 +205,7 @@ func TestSyncDrivesAStandInForObsidian(t *testing.T) {
 		t.Fatal("a refused run changed something")
 	}
 	dir := sh.run(0, append(command, "-force")...).bundle()
-	contains(t, testkit.Read(t, dir, "report.md"), "| Tool | sync-engine |", "| Version | 3.0.0 |", "| Obsidian | 1.12.7",
+	contains(t, testkit.Read(t, dir, "report.md"), "| Each tool | sync-engine |", "| Version | 3.0.0 |", "| Obsidian | 1.12.7",
 		"other plugins installed: calendar", "| 23.0 ms, entered |", "no errors at the end, or after any step")
 	holdsNone(t, dir, app.Original)
 	sh.run(0, "verify", dir)

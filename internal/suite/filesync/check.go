@@ -27,7 +27,10 @@ func (r *Result) Check() []string {
 	if err := r.Config.Check(); err != nil {
 		return []string{"config: " + err.Error()}
 	}
-	var f findings
+	return r.checkTools()
+}
+
+func (r *Result) checkTools() (f findings) {
 	r.Conditions.check(&f, r.Config.Remote != PluginsOwn)
 	if !f.unless(len(r.Tools) == len(r.Config.toolNames()), "has %d tools, and its config %d", len(r.Tools), len(r.Config.toolNames())) {
 		return f
@@ -83,18 +86,23 @@ func (r Round) check(f *findings, label string, driver Driver) {
 		if !f.unless(s.Case == i/2 && s.Side == vault.Sides[i%2], "%s: step %d is out of order", label, i+1) {
 			return
 		}
-		f.unless(positive(s.MS), "%s: step %d took no time", label, i+1)
+		if driver == byDaemon && s.Side == vault.Replica {
+			f.unless(s.MS == 0, "%s: step %d has a time, though the tool keeps running", label, i+1)
+		} else {
+			f.unless(positive(s.MS), "%s: step %d took no time", label, i+1)
+		}
 		f.unless(0 <= s.Errors.Standard && s.Errors.Standard <= s.Errors.Strict && len(s.Sample) == min(s.Errors.Strict, sampleSize),
 			"%s: step %d counts errors that do not fit its problems", label, i+1)
 	}
-	if driver == byCommand { // a plugin can go on syncing after the last step
+	if driver == byCommand { // any other tool can go on syncing after the last step
 		r.checkProblems(f, label)
 	}
-	got, want := r.Figures, r.figures()
+	got, want := r, Round{Figures: r.figures()}
 	for _, row := range append([]timing{startup}, syncTimings...) {
 		f.unless(near(row.of(got), row.of(want)), "%s: %q is %v ms, and the samples give %v", label, row.label, row.of(got), row.of(want))
 	}
-	f.unless(got.Errors == want.Errors, "%s: counts %+v errors, and lists %+v", label, got.Errors, want.Errors)
+	f.unless(got.Figures.Errors == want.Figures.Errors,
+		"%s: counts %+v errors, and lists %+v", label, got.Figures.Errors, want.Figures.Errors)
 }
 
 // checkProblems holds the final validation against each vault's last step. The

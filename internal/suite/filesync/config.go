@@ -48,8 +48,10 @@ type Config struct {
 	Tools   []tool.Definition `json:"tools,omitempty"`
 	Plugin  string            `json:"plugin,omitempty"`
 	Profile string            `json:"profile"`
-	Repeat  int               `json:"repeat"`
-	Hazards bool              `json:"hazards"`
+	// Own describes the user's own vault, if the profile is vault.OwnName.
+	Own     *vault.Summary `json:"own_vault,omitempty"`
+	Repeat  int            `json:"repeat"`
+	Hazards bool           `json:"hazards"`
 	// TimeoutSeconds is the deadline of one sync.
 	TimeoutSeconds float64    `json:"timeout_seconds"`
 	Remote         RemoteKind `json:"remote"`
@@ -62,7 +64,9 @@ type Config struct {
 func (c Config) Check() error {
 	_, err := vault.ProfileNamed(c.Profile)
 	switch {
-	case err != nil:
+	case c.Own != nil && (c.Profile != vault.OwnName || c.Plugin != ""):
+		return errors.New("-vault takes the place of -profile, and cannot be used with the Obsidian app: pass the plugin's folder to -tool")
+	case err != nil && c.Own == nil:
 		return fmt.Errorf("-profile: %w", err)
 	case c.Repeat < 1 || c.Repeat > maxRepeat:
 		return fmt.Errorf("-repeat must be from 1 to %d", maxRepeat)
@@ -120,10 +124,38 @@ func (c Config) checkNetwork() error {
 	return nil
 }
 
-// profile returns the profile of a configuration that Check accepts.
+// profile returns the generated vault of a configuration that Check accepts.
 func (c Config) profile() vault.Profile {
 	p, _ := vault.ProfileNamed(c.Profile)
 	return p
+}
+
+func (c Config) summary() vault.Summary {
+	if c.Own != nil {
+		return *c.Own
+	}
+	return c.profile().Summary()
+}
+
+func (c Config) vaultName() string {
+	if c.Own != nil {
+		return "the user's own vault"
+	}
+	return "the " + c.Profile + " vault"
+}
+
+// diskNeeded is the room for some pairs of vaults, each with its remote.
+func (c Config) diskNeeded(pairs int64) int64 {
+	copies := 3 * pairs
+	if c.Own != nil {
+		copies++
+	}
+	return copies*c.summary().Bytes + 200<<20
+}
+
+// roundEstimate is a first guess at how long a round takes.
+func (c Config) roundEstimate() time.Duration {
+	return 5*time.Second + time.Duration(c.summary().Files)*100*time.Millisecond
 }
 
 func (c Config) timeout() time.Duration {
@@ -147,6 +179,8 @@ func (c Config) driver(i int) Driver {
 		return byObsidian
 	case c.Tools[i].Plugin != "":
 		return byHost
+	case c.Tools[i].KeepsRunning():
+		return byDaemon
 	default:
 		return byCommand
 	}

@@ -43,10 +43,15 @@ func (p hazardPair) Dir(side vault.Side) string { return p.dirs[side] }
 
 func (p hazardPair) Editor(side vault.Side) vault.Editor { return p.devices[side] }
 
+func (p hazardPair) KeepsRunning() bool { return p.keepsRunning }
+
 func (p hazardPair) Sync(ctx context.Context, side vault.Side) (int64, error) {
 	ctx, cancel := within(ctx, hazardTimeout)
 	defer cancel()
 	_, err := p.devices[side].Sync(ctx, tool.Turn{})
+	if errors.Is(err, vault.ErrUnlike) {
+		err = nil // the tool has nothing more to do, and the hazard judges what it left
+	}
 	if t := p.remote.traffic(); t != nil {
 		return t.Uploaded + t.Downloaded, err
 	}

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
@@ -24,6 +22,7 @@ type launchDriver struct {
 	*benchmark
 	definition tool.Definition
 	launcher   tool.Launcher // once the tool has been found
+	folder     string        // of its pair, in the run's work folder
 	startupMS  []float64     // of the latest round
 }
 
@@ -94,11 +93,11 @@ func (d *launchDriver) timeStarts(ctx context.Context, p *pair) (ms []float64, e
 // seed writes the first round's original. Later rounds write their own, to
 // keep one vault on the disk at a time.
 func (b *benchmark) seed(ctx context.Context) error {
-	if b.config.Plugin != "" {
-		return nil // a user's vaults are cleared only as a round begins
+	if err := b.loadProfile(); err != nil || b.config.Plugin != "" {
+		return err // the vaults that Obsidian has open are cleared only as a round begins
 	}
-	tree := b.config.profile().After(0)
-	b.run.Progress.Logf("seed      the %s vault: %s, %s", b.config.Profile, page.Plural(len(tree.Files), "file"), page.Bytes(tree.Bytes()))
+	s := b.profile.Summary()
+	b.run.Progress.Logf("seed      %s: %s, %s", b.config.vaultName(), page.Plural(s.Files, "file"), page.Bytes(s.Bytes))
 	return b.writeSeed(ctx)
 }
 
@@ -109,7 +108,7 @@ func (b *benchmark) writeSeed(ctx context.Context) error {
 	if err := errors.Join(os.RemoveAll(seed), os.RemoveAll(partial), os.RemoveAll(b.run.Work("pair")), os.Mkdir(partial, 0o755)); err != nil {
 		return err
 	}
-	if err := b.config.profile().After(0).Write(ctx, partial); err != nil {
+	if err := b.profile.After(0).Write(ctx, partial); err != nil {
 		return err
 	}
 	return os.Rename(partial, seed)
@@ -138,7 +137,10 @@ func (d *launchDriver) newRound(ctx context.Context, _ bool) (*pair, error) {
 
 // newPair returns two empty vaults and an empty remote, with no device yet.
 func (d *launchDriver) newPair(ctx context.Context, way route) (_ *pair, err error) {
-	p := &pair{scratch: d.run.Work("pair"), dirs: map[vault.Side]string{}, devices: map[vault.Side]tool.Device{}}
+	p := &pair{
+		scratch: d.run.Work(d.folder), keepsRunning: d.definition.KeepsRunning(),
+		dirs: map[vault.Side]string{}, devices: map[vault.Side]tool.Device{},
+	}
 	if err := errors.Join(d.checkUnchanged(ctx), os.RemoveAll(p.scratch)); err != nil { // a killed run leaves its pair
 		return nil, err
 	}
@@ -156,29 +158,43 @@ func (d *launchDriver) newPair(ctx context.Context, way route) (_ *pair, err err
 func (d *launchDriver) open(ctx context.Context, p *pair, routine bool) error {
 	ctx, cancel := d.config.oneStart(ctx)
 	defer cancel()
-	for _, side := range vault.Sides {
-		setup, err := d.setup(p, side)
-		if err != nil {
-			return errors.Join(err, p.close())
-		}
-		setup.OnChange = routine && side == vault.Original
-		device, err := d.launcher.Open(ctx, setup)
-		if err != nil {
-			return errors.Join(err, p.close())
-		}
+	if err := d.openDevices(ctx, p, routine); err != nil {
+		return errors.Join(err, p.close())
+	}
+	for side, device := range p.devices {
 		p.devices[side] = bounded{device, d.config}
 	}
 	return nil
 }
 
-func (d *launchDriver) setup(p *pair, side vault.Side) (tool.Setup, error) {
-	log, err := d.log()
-	dir := p.dirs[side]
-	return tool.Setup{Side: side, Vault: dir, Scratch: dir + "-tool", Remote: p.remote.Remote, Log: log}, err
+func (d *launchDriver) openDevices(ctx context.Context, p *pair, routine bool) (err error) {
+	setups := map[vault.Side]tool.Setup{}
+	for _, side := range vault.Sides {
+		setup, err := d.setup(p, side)
+		if err != nil {
+			return err
+		}
+		setup.OnChange = routine && side == vault.Original
+		setups[side] = setup
+	}
+	if p.keepsRunning {
+		p.devices, err = d.launcher.(*tool.Tool).OpenDaemons(ctx, setups)
+		return err
+	}
+	for _, side := range vault.Sides {
+		device, err := d.launcher.Open(ctx, setups[side])
+		if err != nil {
+			return err
+		}
+		p.devices[side] = device
+	}
+	return nil
 }
 
-func (d *launchDriver) log() (io.Writer, error) {
-	return d.run.Log(strings.ReplaceAll(d.definition.Name, " ", "-"))
+func (d *launchDriver) setup(p *pair, side vault.Side) (tool.Setup, error) {
+	log, err := d.logOf(d.definition.Name)
+	dir := p.dirs[side]
+	return tool.Setup{Side: side, Vault: dir, Scratch: dir + "-tool", Remote: p.remote.Remote, Log: log}, err
 }
 
 // A bounded device gives each sync the deadline of -timeout.
@@ -199,8 +215,10 @@ func (d *launchDriver) newRemote(ctx context.Context, scratch string, way route)
 		return d.newRealRemote(ctx)
 	case d.definition.Backend() == tool.WebDAV:
 		return newBuiltInRemote(scratch, way)
+	case d.definition.Backend() == tool.Peers:
+		return newPeersRemote(way.shape)
 	case d.definition.Backend() == tool.Hub:
-		log, err := d.log()
+		log, err := d.logOf(d.definition.Name)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package filesync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -25,6 +26,7 @@ type local struct {
 	credentials dav.Credentials
 	listen      string
 	vaults      map[vault.Side]string
+	own         string // the folder of the user's own vault
 	force       bool
 	startupMS   []float64
 	tools       []tool.Definition // with this host's paths in them
@@ -38,10 +40,7 @@ func readLocal(c Config, plan suite.Plan) (l local, err error) {
 			return l, fmt.Errorf("-geekbench takes the single-core score as a whole number, such as 2450, not %q", text)
 		}
 	}
-	if plan.Original != nil && flags["tool"] != "" && !slices.ContainsFunc(c.Tools, tool.Definition.LacksPaths) {
-		return l, errors.New("a reproduction runs the bundle's own tools, and these need no -tool; to measure others, use sync")
-	}
-	if err := l.readRemote(c, flags); err != nil {
+	if err := cmp.Or(l.readRemote(c, flags), l.readOwn(c, flags)); err != nil {
 		return l, err
 	}
 	if c.Plugin != "" {
@@ -52,14 +51,23 @@ func readLocal(c Config, plan suite.Plan) (l local, err error) {
 			return l, fmt.Errorf("-%s is for an Obsidian plugin: choose one with -tool %s", name, strings.Join(Plugins(), ", "))
 		}
 	}
-	for _, portable := range c.Tools {
-		d, err := portable.Restore(split(flags["tool"]))
-		if err != nil {
-			return l, err
-		}
-		l.tools = append(l.tools, d)
-	}
 	return l, nil
+}
+
+// restoreTools gives the definitions back the paths of this host.
+func restoreTools(c Config, plan suite.Plan) (tools []tool.Definition, err error) {
+	files := split(plan.Local["tool"])
+	if plan.Original != nil && len(files) > 0 && !slices.ContainsFunc(c.Tools, tool.Definition.LacksPaths) {
+		return nil, errors.New("a reproduction runs the bundle's own tools, and these need no -tool; to measure others, use sync")
+	}
+	for _, portable := range c.Tools {
+		d, err := portable.Restore(files)
+		if err != nil {
+			return nil, err
+		}
+		tools = append(tools, d)
+	}
+	return tools, nil
 }
 
 func (l *local) readRemote(c Config, flags map[string]string) (err error) {

@@ -15,6 +15,8 @@ type pair struct {
 	dirs    map[vault.Side]string
 	remote  *remote
 	devices map[vault.Side]tool.Device
+	// keepsRunning says that the devices sync of their own accord.
+	keepsRunning bool
 	// scratch is removed with the pair. It never holds a user's vault.
 	scratch string
 }

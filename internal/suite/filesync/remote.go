@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"github.com/argonbench/argonbench/internal/suite/filesync/dav"
 	"github.com/argonbench/argonbench/internal/suite/filesync/link"
 	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
+	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
+	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
 // A remote is an empty place for one pair of vaults to sync through.
@@ -75,8 +78,38 @@ func newHubRemote(ctx context.Context, t *tool.Tool, scratch string, shape link.
 	if err := r.relay(dav.Loopback, address, shape); err != nil {
 		return nil, err
 	}
-	_, r.Port, err = net.SplitHostPort(r.link.Address())
-	return r, err
+	r.Port = portOf(r.link.Address())
+	return r, nil
+}
+
+// newPeersRemote joins two vaults' processes by one link, whose server is the
+// original. All that one sends the other receives, so the lower cap holds both ways.
+func newPeersRemote(shape link.Shape) (*remote, error) {
+	original, originalErr := proc.FreePort()
+	replica, replicaErr := proc.FreePort()
+	if err := errors.Join(originalErr, replicaErr); err != nil {
+		return nil, err
+	}
+	lower := min(cmp.Or(shape.UploadMiBs, shape.DownloadMiBs), cmp.Or(shape.DownloadMiBs, shape.UploadMiBs))
+	shape.UploadMiBs, shape.DownloadMiBs = lower, lower
+	r := new(remote)
+	if err := r.relay(dav.Loopback, fmt.Sprint("127.0.0.1:", original), shape); err != nil {
+		return nil, err
+	}
+	back, err := r.link.OpenBack(dav.Loopback, fmt.Sprint("127.0.0.1:", replica))
+	if err != nil {
+		return nil, errors.Join(err, r.close())
+	}
+	r.Peers = map[vault.Side]tool.PeerPorts{
+		vault.Original: {Listen: original, Peer: portOf(back)},
+		vault.Replica:  {Listen: replica, Peer: portOf(r.link.Address())},
+	}
+	return r, nil
+}
+
+func portOf(address string) string {
+	_, port, _ := net.SplitHostPort(address) // it is a listener's own address
+	return port
 }
 
 // relay puts a link before the server, or else closes the remote.
@@ -108,6 +141,9 @@ func (r *remote) traffic() *Traffic {
 	case r.link != nil:
 		up, down := r.up, r.down
 		r.up, r.down = r.link.Bytes()
+		if r.Peers != nil { // as the original sees it
+			return &Traffic{Uploaded: r.down - down, Downloaded: r.up - up}
+		}
 		return &Traffic{Uploaded: r.up - up, Downloaded: r.down - down}
 	default:
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 )
 
@@ -14,9 +15,18 @@ import (
 func (r *Result) Document() page.Document {
 	return page.Document{
 		Title: "File sync: " + strings.Join(r.names(), ", "),
-		Lead:  slices.Concat(hostNotice(each(r.Tools, func(t ToolResult) Identity { return t.Identity })), r.gaps(), r.damage(), r.signatures(), r.deviations(), r.results(), r.hazardSummary()),
-		Body:  slices.Concat(r.errors(), r.hazardDetails(), r.steps(), r.method()),
+		Lead: slices.Concat(
+			r.hostNotice(), []page.Block{r.conclusion()}, r.damage(), r.disturbed(), r.glance(),
+			r.results(), r.hazardSummary(), r.signatures(), r.deviations(),
+		),
+		Body:    slices.Concat(r.errors(), r.hazardDetails(), r.steps(), r.noise(), r.method()),
+		Earlier: []page.Table{r.signatureTable()},
 	}
+}
+
+// has reports whether any tool was run in that way.
+func (r *Result) has(driver Driver) bool {
+	return slices.ContainsFunc(r.Tools, func(t ToolResult) bool { return t.Driver == driver })
 }
 
 func (r *Result) names() []string {
@@ -58,14 +68,39 @@ func (r *Result) gaps() []page.Block {
 	}}
 }
 
+// signatures sets what belongs to each tool apart from what they share, so that
+// nobody takes the service's speeds for a tool's.
 func (r *Result) signatures() []page.Block {
+	// A tool that syncs through a folder has no network, so ask the one with the fewest gaps.
+	fullest := slices.MinFunc(r.Tools, func(a, b ToolResult) int { return len(a.Signature.Missing) - len(b.Signature.Missing) })
+	tools, shared := r.signatureTable(), page.Table{Header: []string{"Machine and network", "Recorded"}, Figures: true}
+	tools.Header = r.header("Each tool")
+	tools.Rows = slices.DeleteFunc(tools.Rows, func(row []string) bool { return !slices.Contains(toolsOwnFields, row[0]) })
+	for _, field := range fullest.Signature.fields() {
+		if !slices.Contains(toolsOwnFields, field.Name) {
+			shared.Rows = append(shared.Rows, []string{field.Name, cmp.Or(field.Value, notGiven)})
+		}
+	}
+	return slices.Concat([]page.Block{page.Heading("Signature")}, r.gaps(), []page.Block{
+		page.Paragraph("The signature says what these figures hold for. " +
+			"Its ping and speeds are those of the way to the service, measured without any tool."),
+		tools, shared,
+	})
+}
+
+const notGiven = "not given"
+
+var toolsOwnFields = []string{"Version", "Obsidian", "Backend", "Service"}
+
+// signatureTable has every field for every tool, as the reports of format 1 do.
+func (r *Result) signatureTable() page.Table {
 	table := page.Table{Header: r.header("Tool"), Figures: true}
 	for i, field := range (Signature{}).fields() {
 		table.Rows = append(table.Rows, r.row(field.Name, func(t ToolResult) string {
-			return cmp.Or(t.Signature.fields()[i].Value, "not given")
+			return cmp.Or(t.Signature.fields()[i].Value, notGiven)
 		}))
 	}
-	return []page.Block{page.Heading("Signature"), table}
+	return table
 }
 
 func (r *Result) deviations() []page.Block {
@@ -82,33 +117,37 @@ func (r *Result) deviations() []page.Block {
 // A timing is a row of the results.
 type timing struct {
 	label string
-	of    func(Figures) float64
+	of    func(Round) float64
 }
 
 var (
-	startup        = timing{"Startup, mean of five", func(f Figures) float64 { return f.StartupMS }}
-	upload         = timing{"Upload", func(f Figures) float64 { return f.UploadMS }}
-	download       = timing{"Download", func(f Figures) float64 { return f.DownloadMS }}
-	originalMedian = timing{"Daily, original: median", func(f Figures) float64 { return f.DailyOriginal.Median }}
-	replicaMedian  = timing{"Daily, replica: median", func(f Figures) float64 { return f.DailyReplica.Median }}
+	startup  = timing{"Startup, mean of five", func(r Round) float64 { return r.Figures.StartupMS }}
+	upload   = timing{"Upload", func(r Round) float64 { return r.Figures.UploadMS }}
+	download = timing{"Download", func(r Round) float64 { return r.Figures.DownloadMS }}
+
+	wholeVault = timing{"The whole vault", func(r Round) float64 { return r.endToEnd()[0] }}
+	dailyEdit  = timing{"A daily edit, median of ten", func(r Round) float64 { return stats.Median(r.endToEnd()[1:]) }}
 
 	syncTimings = []timing{
 		upload, download,
-		{"Daily, original: min", func(f Figures) float64 { return f.DailyOriginal.Min }},
-		originalMedian,
-		{"Daily, original: max", func(f Figures) float64 { return f.DailyOriginal.Max }},
-		{"Daily, replica: min", func(f Figures) float64 { return f.DailyReplica.Min }},
-		replicaMedian,
-		{"Daily, replica: max", func(f Figures) float64 { return f.DailyReplica.Max }},
+		{"Daily, original: min", func(r Round) float64 { return r.Figures.DailyOriginal.Min }},
+		{"Daily, original: median", func(r Round) float64 { return r.Figures.DailyOriginal.Median }},
+		{"Daily, original: max", func(r Round) float64 { return r.Figures.DailyOriginal.Max }},
+		{"Daily, replica: min", func(r Round) float64 { return r.Figures.DailyReplica.Min }},
+		{"Daily, replica: median", func(r Round) float64 { return r.Figures.DailyReplica.Median }},
+		{"Daily, replica: max", func(r Round) float64 { return r.Figures.DailyReplica.Max }},
 	}
 )
 
 func (t ToolResult) across(row timing) Spread {
-	return spreadOf(each(t.Rounds, func(r Round) float64 { return row.of(r.Figures) }))
+	return spreadOf(each(t.Rounds, row.of))
 }
 
 func (t ToolResult) cell(row timing, entered bool) string {
 	s := t.across(row)
+	if s.Max == 0 {
+		return unknown
+	}
 	text := duration(s.Median)
 	if len(t.Rounds) > 1 {
 		text += fmt.Sprintf(" (%s to %s)", duration(s.Min), duration(s.Max))
@@ -119,7 +158,10 @@ func (t ToolResult) cell(row timing, entered bool) string {
 	return text
 }
 
-const enteredMark = ", entered"
+const (
+	enteredMark = ", entered"
+	unknown     = "–"
+)
 
 // errorCell gives the worst round, because a median would hide a loss.
 func (t ToolResult) errorCell(count func(vault.Count) int) string {
@@ -131,12 +173,17 @@ func (t ToolResult) errorCell(count func(vault.Count) int) string {
 }
 
 func (r *Result) results() []page.Block {
-	label := startup.label
-	if !slices.ContainsFunc(r.Tools, func(t ToolResult) bool { return t.Driver != byCommand }) {
+	ofPlugins, label := r.Config.Plugin != "" || r.has(byHost), startup.label
+	if !ofPlugins {
 		label = "Startup of the version command"
 	}
 	table := page.Table{Header: r.header("Test"), Figures: true}
-	table.Rows = append(table.Rows, r.row(label, func(t ToolResult) string { return t.cell(startup, t.Driver == byHand || t.Driver == byObsidian) }))
+	table.Rows = append(table.Rows, r.row(label, func(t ToolResult) string {
+		if ofPlugins && (t.Driver == byCommand || t.Driver == byDaemon) {
+			return t.cell(startup, false) + ", version command"
+		}
+		return t.cell(startup, t.Driver == byHand || t.Driver == byObsidian)
+	}))
 	for _, row := range syncTimings {
 		table.Rows = append(table.Rows, r.row(row.label, func(t ToolResult) string { return t.cell(row, t.Driver == byHand) }))
 	}
@@ -144,24 +191,27 @@ func (r *Result) results() []page.Block {
 		r.row("Errors, strict", func(t ToolResult) string { return t.errorCell(func(c vault.Count) int { return c.Strict }) }),
 		r.row("Errors, by the standard's validator", func(t ToolResult) string { return t.errorCell(func(c vault.Count) int { return c.Standard }) }),
 	)
-	blocks := []page.Block{page.Heading("Results"), table}
+	blocks := []page.Block{page.Heading("Results"), page.Paragraph(
+		"These are the figures of Sync Engine's benchmark standard, which times each vault's sync apart. " +
+			"The strict count reads every byte, and the standard's validator reads none."), table}
+	if r.has(byDaemon) {
+		blocks = append(blocks, page.Paragraph("A tool that keeps running has no single syncs to time."))
+	}
 	if r.Config.Repeat > 1 {
 		blocks = append(blocks, page.Paragraph(fmt.Sprintf(
 			"Each time is the median of %d rounds, with the fastest and the slowest. Errors are those of the worst round.", r.Config.Repeat)))
 	}
 	return append(blocks, page.Charts{Caption: "Shorter is better.", Charts: []page.Chart{
-		r.bars("The whole vault", []string{"Upload", "Download"}, upload, download),
-		r.bars("A daily sync, median of ten", []string{"Original", "Replica"}, originalMedian, replicaMedian),
+		r.bars(wholeVault), r.bars(dailyEdit),
 	}})
 }
 
-func (r *Result) bars(title string, labels []string, rows ...timing) page.Bars {
-	chart := page.Bars{Title: title, Unit: "s", Series: r.names()}
-	for i, row := range rows {
-		seconds := each(r.Tools, func(t ToolResult) float64 { return t.across(row).Median / 1000 })
-		chart.Groups = append(chart.Groups, page.BarGroup{Label: labels[i], Values: seconds})
+func (r *Result) bars(row timing) page.Bars {
+	seconds := each(r.Tools, func(t ToolResult) float64 { return t.across(row).Median / 1000 })
+	return page.Bars{
+		Title: row.label, Unit: "s", Series: r.names(),
+		Groups: []page.BarGroup{{Label: "From original to replica", Values: seconds}},
 	}
-	return chart
 }
 
 // duration writes milliseconds in the unit that the published figures would use.

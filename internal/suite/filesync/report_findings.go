@@ -17,27 +17,19 @@ func (r *Result) hazardSummary() []page.Block {
 	table := page.Table{Header: r.header("Hazard"), Figures: true}
 	for i, h := range r.Tools[0].Hazards {
 		table.Rows = append(table.Rows, r.row(h.Title, func(t ToolResult) string { return string(t.Hazards[i].Outcome) }))
+		for column, t := range r.Tools {
+			table.SetTone(i, 1+column, tones[t.Hazards[i].Outcome])
+		}
 	}
-	return []page.Block{page.Heading("Hazards"), table}
+	return []page.Block{page.Heading("Hazards"), table, page.Terms{
+		{Name: "Lost data", Value: "a change was dropped, undone or damaged with no error, or is in neither vault"},
+		{Name: "Failed loudly", Value: "the tool reported failure, and everything written survives"},
+	}}
 }
 
-// damage opens the report, because a time means little if notes went missing.
-func (r *Result) damage() (blocks []page.Block) {
-	for _, t := range r.Tools {
-		if worst := slices.Max(each(t.Rounds, func(r Round) int { return r.Figures.Errors.Strict })); worst > 0 {
-			blocks = append(blocks, page.Notice{
-				Tone: page.Bad, Title: t.Name + " left the vaults wrong:",
-				Text: page.Plural(worst, "error") + " at the end of the routine. The full report lists each, under Correctness.",
-			})
-		}
-		if lost := t.losses(); len(lost) > 0 {
-			blocks = append(blocks, page.Notice{
-				Tone: page.Bad, Title: fmt.Sprintf("%s lost data in %d of %d hazards:", t.Name, len(lost), len(t.Hazards)),
-				Text: strings.Join(each(lost, func(h hazard.Result) string { return h.Title }), "; ") + ".",
-			})
-		}
-	}
-	return blocks
+// tones give a colour and a mark to each outcome but "not tested".
+var tones = map[hazard.Outcome]page.Tone{
+	hazard.Passed: page.Good, hazard.LostData: page.Bad, hazard.FailedLoudly: page.Warning, hazard.Wasteful: page.Warning,
 }
 
 func (r *Result) hazardDetails() []page.Block {
@@ -45,9 +37,7 @@ func (r *Result) hazardDetails() []page.Block {
 		return nil
 	}
 	blocks := []page.Block{page.Heading("What the hazards showed"), page.Paragraph(
-		"Hazards are no part of the standard, and count towards none of its figures. Each ran on new vaults and an empty remote. " +
-			"A tool lost data if it reported success while a change was dropped, undone or damaged, or if something written is in neither vault. " +
-			"It failed loudly if it reported failure and everything written survives.")}
+		"Hazards are no part of the standard, and count towards none of its figures. Each ran on new vaults and an empty remote.")}
 	for _, t := range r.Tools {
 		blocks = append(blocks, page.Subheading(t.Name))
 		var findings page.Facts

@@ -1,6 +1,7 @@
 package filesync
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,13 +40,20 @@ type record struct {
 }
 
 func (b *benchmark) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
+	records, err := suite.Decode[record](cells)
+	if err != nil {
+		return nil, err
+	}
+	return b.assemble(header, records)
+}
+
+func (b *benchmark) assemble(header bundle.Header, records []record) (*Result, error) {
 	r := &Result{Header: header, Config: b.config}
-	r.describe()
+	b.config.describe(&r.Header)
 	var identities []Identity
-	records, decodeErr := suite.Decode[record](cells)
 	_, identitiesErr := b.run.Load(identitiesKey, &identities)
 	_, conditionsErr := b.run.Load(conditionsKey, &r.Conditions)
-	if err := errors.Join(decodeErr, identitiesErr, conditionsErr); err != nil {
+	if err := errors.Join(identitiesErr, conditionsErr); err != nil {
 		return nil, err
 	}
 	r.Tools = each(identities, func(id Identity) ToolResult {
@@ -80,28 +88,59 @@ func (r *Result) Outline() suite.Outline {
 	outline := suite.Outline{Subject: strings.Join(r.names(), ", "), Scope: strings.Join(scope, ", ")}
 	for _, t := range r.Tools {
 		outline.Figures = append(outline.Figures, r.figuresOf(t)...)
+		for _, h := range t.Hazards {
+			outline.Verdicts = append(outline.Verdicts,
+				bundle.Verdict{Case: r.caseOf(t), Of: h.ID, Verdict: string(h.Outcome), Detail: h.Detail})
+		}
+		if t.worstErrors() > 0 {
+			outline.Outcome = "validation errors"
+		} else if len(t.losses()) > 0 {
+			outline.Outcome = cmp.Or(outline.Outcome, string(hazard.LostData))
+		}
 	}
 	return outline
 }
 
+// caseOf names what a tool's figures hold for. Two users' own vaults get different names.
+func (r *Result) caseOf(t ToolResult) string {
+	profile := r.Config.Profile
+	if own := r.Config.Own; own != nil {
+		profile = fmt.Sprintf("%s-%d-%d", profile, own.Files, own.Bytes)
+	}
+	return fmt.Sprintf("tool=%s/profile=%s", strings.NewReplacer(" ", "_", "/", "_").Replace(t.Name), profile)
+}
+
 func (r *Result) figuresOf(t ToolResult) (figures []bundle.Figure) {
-	add := func(metric string, value float64, unit string) {
-		name := fmt.Sprintf("tool=%s/profile=%s", strings.NewReplacer(" ", "_", "/", "_").Replace(t.Name), r.Config.Profile)
-		figures = append(figures, bundle.Figure{Case: name, Metric: metric, Value: value, Unit: unit})
+	add := func(name string, value float64) {
+		if metric, listed := r.Metric(name); listed { // an older bundle lists fewer
+			figures = append(figures, bundle.Figure{Case: r.caseOf(t), Metric: name, Value: value, Unit: metric.Unit})
+		}
 	}
 	for _, round := range t.Rounds {
 		f := round.Figures
-		add("startup", f.StartupMS, "ms")
-		add("upload", f.UploadMS, "ms")
-		add("download", f.DownloadMS, "ms")
-		add("daily_original_median", f.DailyOriginal.Median, "ms")
-		add("daily_replica_median", f.DailyReplica.Median, "ms")
-		add("validation", float64(f.Errors.Strict), "errors")
+		add("startup", f.StartupMS)
+		if t.Driver != byDaemon {
+			add("upload", f.UploadMS)
+			add("download", f.DownloadMS)
+			add("daily_original_median", f.DailyOriginal.Median)
+			add("daily_replica_median", f.DailyReplica.Median)
+		}
+		add("validation", float64(f.Errors.Strict))
+		add(wholeVaultMetric.Name, wholeVault.of(round))
+		add(dailyEditMetric.Name, dailyEdit.of(round))
 	}
-	if r.Config.Hazards {
-		add("hazards_lost_data", float64(len(t.losses())), "errors")
+	if len(t.Hazards) > 0 {
+		add("hazards_lost_data", float64(len(t.losses())))
 	}
 	return figures
+}
+
+// worstErrors is the strict count of the tool's worst round.
+func (t ToolResult) worstErrors() (most int) {
+	for _, round := range t.Rounds {
+		most = max(most, round.Figures.Errors.Strict)
+	}
+	return most
 }
 
 func (t ToolResult) losses() []hazard.Result {

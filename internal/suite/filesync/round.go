@@ -23,9 +23,13 @@ type Round struct {
 // A Step is one sync, and the validation after it. A round has two for each
 // case, the original's first. Case 0 is the upload and the download.
 type Step struct {
-	Case    int         `json:"case"`
-	Side    vault.Side  `json:"vault"`
-	MS      float64     `json:"ms"`
+	Case int        `json:"case"`
+	Side vault.Side `json:"vault"`
+	// MS is 0 in the replica's steps of a tool that keeps running. The original's
+	// then last from the edit until the replica has it.
+	MS float64 `json:"ms,omitzero"`
+	// GaveUp says that such a tool left the vaults unlike. MS is the whole wait.
+	GaveUp  bool        `json:"gave_up,omitempty"`
 	Traffic *Traffic    `json:"traffic,omitempty"`
 	Errors  vault.Count `json:"errors"`
 	// Sample holds the first few problems, to show where damage began.
@@ -50,13 +54,14 @@ func (t Traffic) requestCount() (n int) {
 	return n
 }
 
-// Figures are what the standard reports.
+// Figures are what the standard reports. A tool that keeps running has no times of
+// single syncs.
 type Figures struct {
 	StartupMS     float64     `json:"startup_mean_ms"`
-	UploadMS      float64     `json:"upload_ms"`
-	DownloadMS    float64     `json:"download_ms"`
-	DailyOriginal Spread      `json:"daily_original"`
-	DailyReplica  Spread      `json:"daily_replica"`
+	UploadMS      float64     `json:"upload_ms,omitzero"`
+	DownloadMS    float64     `json:"download_ms,omitzero"`
+	DailyOriginal Spread      `json:"daily_original,omitzero"`
+	DailyReplica  Spread      `json:"daily_replica,omitzero"`
 	Errors        vault.Count `json:"errors"`
 }
 
@@ -82,14 +87,23 @@ func (r Round) figures() Figures {
 	for _, ms := range r.StartupMS {
 		startup += ms
 	}
-	return Figures{
-		StartupMS:     startup / float64(len(r.StartupMS)),
-		UploadMS:      r.Steps[0].MS,
-		DownloadMS:    r.Steps[1].MS,
-		DailyOriginal: spreadOf(r.daily(vault.Original)),
-		DailyReplica:  spreadOf(r.daily(vault.Replica)),
-		Errors:        vault.CountOf(slices.Concat(r.Problems[vault.Original], r.Problems[vault.Replica])),
+	f := Figures{
+		StartupMS: startup / float64(len(r.StartupMS)),
+		Errors:    vault.CountOf(slices.Concat(r.Problems[vault.Original], r.Problems[vault.Replica])),
 	}
+	if timedApart := r.Steps[1].MS > 0; timedApart {
+		f.UploadMS, f.DownloadMS = r.Steps[0].MS, r.Steps[1].MS
+		f.DailyOriginal, f.DailyReplica = spreadOf(r.daily(vault.Original)), spreadOf(r.daily(vault.Replica))
+	}
+	return f
+}
+
+// endToEnd returns for each case, from 0, the time of both vaults' steps together.
+func (r Round) endToEnd() (ms []float64) {
+	for steps := range slices.Chunk(r.Steps, len(vault.Sides)) {
+		ms = append(ms, steps[0].MS+steps[1].MS)
+	}
+	return ms
 }
 
 func (r Round) daily(side vault.Side) (ms []float64) {

@@ -15,7 +15,7 @@ import (
 // sampleSize is how many problems are kept of a validation that is not the last.
 const sampleSize = 3
 
-// A routine is a round being measured.
+// A routine is a round being measured, one step at a time.
 type routine struct {
 	*benchmark
 	pair  *pair
@@ -23,69 +23,94 @@ type routine struct {
 	round Round
 }
 
+// measureRound takes one tool through the whole routine.
 func (b *benchmark) measureRound(ctx context.Context, d driver, name string, first bool) (_ Round, err error) {
-	r := routine{benchmark: b, name: name}
-	b.run.Progress.Statusf("%s: making the vaults", name)
-	if r.pair, err = d.newRound(ctx, first); err != nil {
+	r, err := b.beginRound(ctx, d, name, first)
+	if err != nil {
 		return Round{}, err
 	}
 	defer func() { err = errors.Join(err, r.pair.close()) }()
-	if r.round.StartupMS, err = d.startup(ctx); err != nil {
-		return Round{}, err
-	}
-	r.pair.remote.traffic() // what the starts asked for belongs to no step
-	for n := range vault.CaseCount + 1 {
-		if err := r.measureCase(ctx, n); err != nil {
+	for range stepCount {
+		if err := r.nextStep(ctx); err != nil {
 			return Round{}, err
 		}
 	}
-	r.round.Problems = map[vault.Side][]vault.Problem{}
-	for _, side := range vault.Sides {
-		if r.round.Problems[side], err = r.validate(ctx, side, vault.CaseCount); err != nil {
-			return Round{}, err
-		}
-	}
-	r.round.Figures = r.round.figures()
-	return r.round, nil
+	return r.finish(ctx)
 }
 
-// measureCase applies daily case n, if it is not 0, and syncs both vaults.
-func (r *routine) measureCase(ctx context.Context, n int) error {
-	for _, side := range vault.Sides {
-		step := Step{Case: n, Side: side}
-		r.run.Progress.Statusf("%s: %s", r.name, step.title())
-		if err := r.measureStep(ctx, &step); err != nil {
-			return fmt.Errorf("%s: %w", step.title(), err)
-		}
-		r.round.Steps = append(r.round.Steps, step)
+// beginRound makes the vaults and times the starts. The caller closes the pair.
+func (b *benchmark) beginRound(ctx context.Context, d driver, name string, first bool) (_ *routine, err error) {
+	r := &routine{benchmark: b, name: name}
+	b.run.Progress.Statusf("%s: making the vaults", name)
+	if r.pair, err = d.newRound(ctx, first); err != nil {
+		return nil, err
 	}
+	if r.round.StartupMS, err = d.startup(ctx); err != nil {
+		return nil, errors.Join(err, r.pair.close())
+	}
+	r.pair.remote.traffic() // what the starts asked for belongs to no step
+	return r, nil
+}
+
+// nextStep syncs the vault whose turn it is, and validates it.
+func (r *routine) nextStep(ctx context.Context) error {
+	n := len(r.round.Steps)
+	step := Step{Case: n / 2, Side: vault.Sides[n%2]}
+	r.run.Progress.Statusf("%s: %s", r.name, step.title())
+	if err := r.sync(ctx, &step); err != nil {
+		return fmt.Errorf("%s: %w", step.title(), err)
+	}
+	step.Traffic = r.pair.remote.traffic()
+	problems, err := r.validate(ctx, step.Side, step.Case)
+	if err != nil {
+		return fmt.Errorf("%s: %w", step.title(), err)
+	}
+	step.Errors, step.Sample = vault.CountOf(problems), r.forBundle(problems[:min(len(problems), sampleSize)])
+	r.round.Steps = append(r.round.Steps, step)
 	return nil
 }
 
-// edit applies a step's case. If it fails because the tool has damaged the
-// original, that is part of the result.
-func (r *routine) edit(ctx context.Context, step *Step) error {
-	err := r.config.profile().Cases()[step.Case-1].Run(ctx, r.pair.devices[vault.Original])
-	if damaged := r.round.Steps[2*(step.Case-1)].Errors.Strict > 0; err != nil && damaged && ctx.Err() == nil {
-		step.EditError = r.run.Scrubber.Portable(err.Error())
-		return nil
+func (r *routine) sync(ctx context.Context, step *Step) error {
+	if r.pair.keepsRunning && step.Side == vault.Replica {
+		return nil // the original's step lasted until the replica had the edit
 	}
-	return err
-}
-
-func (r *routine) measureStep(ctx context.Context, step *Step) error {
 	turn := tool.Turn{Case: step.Case}
 	if step.Case > 0 && step.Side == vault.Original {
 		turn.Edit = func(ctx context.Context) error { return r.edit(ctx, step) }
 	}
 	took, err := r.pair.devices[step.Side].Sync(ctx, turn)
-	if err != nil {
+	if step.MS, step.GaveUp = stats.Milliseconds(took), errors.Is(err, vault.ErrUnlike); step.GaveUp {
+		return nil // the validation says what differs
+	}
+	return err
+}
+
+// edit applies a step's case. If it fails because the tool has damaged the
+// original, that is part of the result.
+func (r *routine) edit(ctx context.Context, step *Step) error {
+	err := r.profile.Cases()[step.Case-1].Run(ctx, r.pair.devices[vault.Original])
+	if damaged := r.round.Steps[2*(step.Case-1)].Errors.Strict > 0; err == nil || !damaged || ctx.Err() != nil {
 		return err
 	}
-	step.MS, step.Traffic = stats.Milliseconds(took), r.pair.remote.traffic()
-	problems, err := r.validate(ctx, step.Side, step.Case)
-	step.Errors, step.Sample = vault.CountOf(problems), problems[:min(len(problems), sampleSize)]
-	return err
+	if step.EditError = r.run.Scrubber.Portable(err.Error()); r.config.Own != nil {
+		step.EditError = "the error is left out, because it names a file"
+	}
+	return nil
+}
+
+// finish validates both vaults a last time, and works the figures out.
+func (r *routine) finish(ctx context.Context) (Round, error) {
+	r.round.Problems = map[vault.Side][]vault.Problem{}
+	for _, side := range vault.Sides {
+		problems, err := r.validate(ctx, side, vault.CaseCount)
+		if err != nil {
+			return Round{}, err
+		}
+		r.tellOwner(r.name, side, problems)
+		r.round.Problems[side] = r.forBundle(problems)
+	}
+	r.round.Figures = r.round.figures()
+	return r.round, nil
 }
 
 func (r *routine) validate(ctx context.Context, side vault.Side, after int) ([]vault.Problem, error) {
@@ -93,11 +118,7 @@ func (r *routine) validate(ctx context.Context, side vault.Side, after int) ([]v
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the tool removed the %s's own folder", side)
 	}
-	problems, err := r.config.profile().After(after).Validate(ctx, dir)
-	for i, p := range problems {
-		problems[i].Path = r.run.Scrubber.Portable(p.Path) // a tool may name a file after a path or an account
-	}
-	return problems, err
+	return r.profile.After(after).Validate(ctx, dir)
 }
 
 func (s Step) title() string {

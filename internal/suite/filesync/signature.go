@@ -19,6 +19,7 @@ type Driver string
 // The drivers.
 const (
 	byCommand  Driver = "command"  // from a definition, timed from start to exit
+	byDaemon   Driver = "daemon"   // a tool that keeps running, timed until the vaults are alike
 	byHost     Driver = "host"     // a plugin on the headless host, timed inside
 	byObsidian Driver = "obsidian" // over Obsidian's interface, timed in the app
 	byHand     Driver = "guided"   // by a person, who enters the times
@@ -97,7 +98,7 @@ func (r *Result) signatureOf(id Identity) Signature {
 		Network: measured.Entered, NetworkEntered: measured.Entered != Network{},
 	}
 	switch id.Driver {
-	case byCommand:
+	case byCommand, byDaemon:
 		s.Obsidian = notUsed
 	case byHost:
 		s.Obsidian = headless
@@ -120,6 +121,8 @@ func (c Config) serviceOf(id Identity) string {
 		return "a folder on this machine"
 	case id.Backend == tool.Hub:
 		return "the tool's own server, on loopback"
+	case id.Backend == tool.Peers:
+		return "none: two processes on loopback"
 	case c.Remote == BuiltIn:
 		return "argonbench's built-in service, on loopback"
 	default:
@@ -158,9 +161,13 @@ func (s Signature) fields() page.Facts {
 // deviations lists what departs from the standard for every tool of a run.
 func (c Config) deviations() (list []string) {
 	if c.Profile != vault.Standard.Name {
-		tree, standard := c.profile().After(0), vault.Standard.After(0)
-		list = append(list, fmt.Sprintf("The vault is the %s profile: %s of %s in all, where the standard has %s of %s.",
-			c.Profile, page.Plural(len(tree.Files), "file"), page.Bytes(tree.Bytes()), page.Count(len(standard.Files)), page.Bytes(standard.Bytes())))
+		s, standard := c.summary(), vault.Standard.Summary()
+		which := "the " + c.Profile + " profile"
+		if c.Own != nil {
+			which = "the user's own, with daily cases chosen from its files"
+		}
+		list = append(list, fmt.Sprintf("The vault is %s: %s of %s in all, where the standard has %s of %s.",
+			which, page.Plural(s.Files, "file"), page.Bytes(s.Bytes), page.Count(standard.Files), page.Bytes(standard.Bytes)))
 	}
 	if c.Network != (link.Shape{}) {
 		list = append(list, "The network is simulated: "+describe(c.Network)+".")

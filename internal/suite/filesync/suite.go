@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/filesync/hazard"
+	"github.com/argonbench/argonbench/internal/suite/filesync/vault"
 	"github.com/argonbench/argonbench/internal/sys/prompt"
 )
 
@@ -30,11 +32,13 @@ const noDeadline = 100 * 365 * 24 * time.Hour
 
 // A benchmark is one run of the suite.
 type benchmark struct {
-	run      *suite.Run
-	config   Config
-	local    local
-	drivers  []driver // one for each tool
-	prompter *prompt.Prompter
+	run         *suite.Run
+	config      Config
+	local       local
+	drivers     []driver // one for each tool
+	prompter    *prompt.Prompter
+	profile     vault.Profile // from the seed stage on
+	privateLogs map[string]io.Writer
 }
 
 // A driver runs one tool.
@@ -48,25 +52,43 @@ type driver interface {
 }
 
 func open(run *suite.Run) (suite.Suite, error) {
-	b := &benchmark{run: run, prompter: prompt.New(run.Stdin, run.Stderr, func() func() { return run.Progress.Pause() })}
-	err := json.Unmarshal(run.Plan.Config, &b.config)
+	var c Config
+	err := json.Unmarshal(run.Plan.Config, &c)
 	if err == nil {
-		err = b.config.Check()
-	}
-	if err == nil {
-		b.local, err = readLocal(b.config, run.Plan)
+		err = c.Check()
 	}
 	if err != nil {
 		return suite.Suite{}, err
 	}
+	l, err := readLocal(c, run.Plan)
+	if err == nil {
+		l.tools, err = restoreTools(c, run.Plan)
+	}
+	if err != nil {
+		return suite.Suite{}, err
+	}
+	b := newBenchmark(run, c, l)
+	s := b.stages(1)
+	s.Cells, s.Result = suite.Fixed(b.cells()), b.result
+	return s, nil
+}
+
+func newBenchmark(run *suite.Run, c Config, l local) *benchmark {
+	b := &benchmark{
+		run: run, config: c, local: l, privateLogs: map[string]io.Writer{},
+		prompter: prompt.New(run.Stdin, run.Stderr, func() func() { return run.Progress.Pause() }),
+	}
 	b.hideSecrets()
 	b.drivers = b.newDrivers()
+	return b
+}
+
+// stages returns all of the suite but its measuring, which has so many pairs at a time.
+func (b *benchmark) stages(pairs int64) suite.Suite {
 	return suite.Suite{
-		Timeout: noDeadline,
-		Needs:   suite.Needs{Disk: 3*b.config.profile().After(0).Bytes() + 200<<20}, // both vaults and the remote
-		Build:   b.build, Provision: b.provision, Seed: b.seed, Clean: b.removeRemoteFolder,
-		Cells: suite.Fixed(b.cells()), Result: b.result,
-	}, nil
+		Timeout: noDeadline, Needs: suite.Needs{Disk: b.config.diskNeeded(pairs)},
+		Build: b.build, Provision: b.provision, Seed: b.seed, Clean: b.removeRemoteFolder,
+	}
 }
 
 func (b *benchmark) hideSecrets() {
@@ -92,7 +114,7 @@ func (b *benchmark) newDrivers() []driver {
 	}
 	var drivers []driver
 	for _, d := range b.local.tools {
-		drivers = append(drivers, &launchDriver{benchmark: b, definition: d})
+		drivers = append(drivers, &launchDriver{benchmark: b, definition: d, folder: "pair"})
 	}
 	return drivers
 }
@@ -101,7 +123,7 @@ func (b *benchmark) newDrivers() []driver {
 // favours none.
 func (b *benchmark) cells() (cells []suite.Cell) {
 	names := b.config.toolNames()
-	perRound := 5*time.Second + time.Duration(len(b.config.profile().After(0).Files))*100*time.Millisecond
+	perRound := b.config.roundEstimate()
 	for n := range b.config.Repeat {
 		for i, name := range names {
 			if b.config.Repeat > 1 {
@@ -118,10 +140,14 @@ func (b *benchmark) cells() (cells []suite.Cell) {
 			})
 		}
 	}
+	return append(cells, b.hazardCells()...)
+}
+
+func (b *benchmark) hazardCells() (cells []suite.Cell) {
 	if !b.config.Hazards {
-		return cells
+		return nil
 	}
-	for i, name := range names {
+	for i, name := range b.config.toolNames() {
 		cells = append(cells, suite.Cell{
 			ID: fmt.Sprintf("tool%d-hazards", i+1), Title: name + ", hazards", Estimate: time.Duration(len(hazard.All)) * time.Second,
 			Measure: func(ctx context.Context) (any, error) {
@@ -143,6 +169,11 @@ func (b *benchmark) build(ctx context.Context) error {
 		id.Driver, id.Version = b.config.driver(i), b.run.Scrubber.Portable(id.Version)
 		b.run.Progress.Logf("build     %s: %s", id.Name, page.Printable(cmp.Or(id.Version, "no version")))
 		identities = append(identities, id)
+	}
+	if b.config.Own != nil {
+		if err := b.copyOwn(ctx); err != nil {
+			return err
+		}
 	}
 	b.run.Provenance.Programs = slices.Concat(each(identities, Identity.programs)...)
 	return b.run.Save(identitiesKey, identities)

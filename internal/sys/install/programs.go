@@ -17,6 +17,7 @@ var (
 	}
 	Rclone       = Program{Name: "rclone", Package: "rclone", Version: "1.73.3", Release: rcloneRelease}
 	Node         = Program{Name: "node", Package: "nodejs", Version: "24.16.0", Release: nodeRelease, Whole: true} // with npm
+	Syncthing    = Program{Name: "syncthing", Package: "syncthing", Version: "2.0.15"}
 	GolangciLint = Program{Name: "golangci-lint", Package: "golangci-lint", Version: "2.12.2"}
 )
 

@@ -30,6 +30,8 @@ func (p *toy) Dir(side vault.Side) string { return filepath.Join(p.root, string(
 
 func (p *toy) Editor(side vault.Side) vault.Editor { return vault.Disk(p.Dir(side)) }
 
+func (*toy) KeepsRunning() bool { return false }
+
 func (p *toy) Stall(int64) (<-chan struct{}, func()) {
 	p.stall = make(chan struct{})
 	return p.stall, func() { p.stall = nil }

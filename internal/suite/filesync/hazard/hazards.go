@@ -88,6 +88,8 @@ func noChange(s *scene) {
 	s.spread(original)
 	switch {
 	case s.stopped():
+	case s.pair.KeepsRunning():
+		s.finding = Result{Outcome: NotTested, Detail: "a tool that keeps running cannot be told to sync"}
 	case s.uncounted:
 		s.finding = Result{Outcome: NotTested, Detail: "only the built-in service and a hub count what is transferred"}
 	case s.moved >= noteSize: // less is the protocol's own talk
@@ -113,7 +115,9 @@ func kill(s *scene) {
 	for i, name := range []string{"a.bin", "b.bin", "c.bin", "d.bin"} {
 		s.write(original, "Notes/"+name, vault.Noise(uint64(200+i), size))
 	}
-	s.sync(original)
+	if !s.pair.KeepsRunning() { // or this would wait until the replica has the files
+		s.sync(original)
+	}
 	s.interrupt(replica, 3*size/2)
 	s.spread(replica)
 }

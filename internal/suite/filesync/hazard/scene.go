@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/argonbench/argonbench/internal/suite/filesync/tool"
@@ -28,6 +27,9 @@ type Pair interface {
 	// Stall holds downloads up after n more bytes, until resume is called. If
 	// it cannot, stalled is nil.
 	Stall(n int64) (stalled <-chan struct{}, resume func())
+	// KeepsRunning says that the tool syncs of its own accord. Sync then only
+	// waits until the vaults are alike, or have stopped changing.
+	KeepsRunning() bool
 }
 
 // Uncounted is what a sync moved through a remote that counts nothing.
@@ -128,7 +130,7 @@ func (s *scene) change(side vault.Side, op vault.Op) {
 
 // spread syncs the side that changed, and then the other.
 func (s *scene) spread(from vault.Side) {
-	s.sync(from, vault.Sides[1-slices.Index(vault.Sides, from)])
+	s.sync(from, from.Other())
 }
 
 func (s *scene) sync(sides ...vault.Side) {

@@ -20,32 +20,37 @@ type Shape struct {
 
 // A Link relays connections to one server. They share its bandwidth.
 type Link struct {
-	listener net.Listener
-	server   string
+	address  string
 	up, down *lane
+	life     context.Context
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 }
 
 // Open starts a link that listens on address and leads to server.
-func Open(address, server string, shape Shape) (*Link, error) {
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return nil, err
-	}
-	ctx, stop := context.WithCancel(context.Background())
+func Open(address, server string, shape Shape) (_ *Link, err error) {
 	oneWay := time.Duration(shape.LatencyMS * float64(time.Millisecond) / 2)
 	l := &Link{
-		listener: listener, server: server, stop: stop,
 		up:   &lane{delay: oneWay, rate: shape.UploadMiBs * (1 << 20)},
 		down: &lane{delay: oneWay, rate: shape.DownloadMiBs * (1 << 20)},
 	}
-	l.running.Go(func() { l.accept(ctx) })
+	l.life, l.stop = context.WithCancel(context.Background())
+	if l.address, err = l.listen(address, way{server, l.up, l.down}); err != nil {
+		l.stop()
+		return nil, err
+	}
 	return l, nil
 }
 
 // Address returns the host and port that clients connect to.
-func (l *Link) Address() string { return l.listener.Addr().String() }
+func (l *Link) Address() string { return l.address }
+
+// OpenBack lets the server's side open connections too, to a listener on the
+// clients' side. It returns the host and port to connect to. Whichever side opened
+// a connection, what the server's side sends is counted and slowed as a download.
+func (l *Link) OpenBack(address, client string) (string, error) {
+	return l.listen(address, way{client, l.down, l.up})
+}
 
 // Bytes returns how much has gone to the server and come from it so far.
 func (l *Link) Bytes() (up, down int64) { return l.up.carried.Load(), l.down.carried.Load() }
@@ -61,23 +66,36 @@ func (l *Link) Stall(n int64) (stalled <-chan struct{}, resume func()) {
 // Close drops every connection.
 func (l *Link) Close() {
 	l.stop()
-	_ = l.listener.Close()
 	l.running.Wait()
 }
 
-func (l *Link) accept(ctx context.Context) {
-	for {
-		client, err := l.listener.Accept()
-		if err != nil {
-			return
-		}
-		l.running.Go(func() { l.relay(ctx, client) })
-	}
+// A way is where connections lead, and the lanes that they take.
+type way struct {
+	target      string
+	there, back *lane
 }
 
-func (l *Link) relay(ctx context.Context, client net.Conn) {
+func (l *Link) listen(address string, w way) (string, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return "", err
+	}
+	context.AfterFunc(l.life, func() { _ = listener.Close() })
+	l.running.Go(func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			l.running.Go(func() { w.relay(l.life, client) })
+		}
+	})
+	return listener.Addr().String(), nil
+}
+
+func (w way) relay(ctx context.Context, client net.Conn) {
 	defer client.Close()
-	server, err := net.Dial("tcp", l.server)
+	server, err := net.Dial("tcp", w.target)
 	if err != nil {
 		return // the client sees its connection close, as it would with no link
 	}
@@ -87,8 +105,8 @@ func (l *Link) relay(ctx context.Context, client net.Conn) {
 	context.AfterFunc(ctx, func() { _, _ = client.Close(), server.Close() })
 
 	var both sync.WaitGroup
-	both.Go(func() { l.up.carry(ctx, server.(*net.TCPConn), client, hangUp) })
-	both.Go(func() { l.down.carry(ctx, client.(*net.TCPConn), server, hangUp) })
+	both.Go(func() { w.there.carry(ctx, server.(*net.TCPConn), client, hangUp) })
+	both.Go(func() { w.back.carry(ctx, client.(*net.TCPConn), server, hangUp) })
 	both.Wait()
 }
 

@@ -40,6 +40,14 @@ type Definition struct {
 	// Notes say what a reader must know to understand the tool's figures.
 	Notes []string `json:"notes,omitempty" toml:"notes"`
 
+	// Daemon takes the place of Sync for a tool that keeps running. Before it starts,
+	// Prepare runs and prints the id that IDPattern finds, and Files are written.
+	Daemon          []string          `json:"daemon,omitempty" toml:"daemon"`
+	Prepare         []string          `json:"prepare,omitempty" toml:"prepare"`
+	IDPattern       string            `json:"id_pattern,omitempty" toml:"id_pattern"`
+	Files           map[string]string `json:"files,omitempty" toml:"files"`
+	PatienceSeconds float64           `json:"patience_seconds,omitempty" toml:"patience_seconds"`
+
 	// Plugin is the folder of an Obsidian plugin, which takes the place of the
 	// commands above. Command or Script says how it syncs; with neither, a
 	// shipped recipe does.
@@ -49,7 +57,9 @@ type Definition struct {
 	Settings map[string]any `json:"settings,omitempty" toml:"settings"` // its data.json
 }
 
-const keys = "name, version, first_sync, sync, hub, also_named, also_hash, env, pass_env, deviations and notes; for a plugin, plugin, command, script and settings"
+const keys = "name, version, first_sync, sync, hub, also_named, also_hash, env, pass_env, deviations and notes; " +
+	"for a tool that keeps running, daemon, prepare, id_pattern, files and patience_seconds; " +
+	"for a plugin, plugin, command, script and settings"
 
 // Shipped lists the names of the definitions that come with argonbench.
 func Shipped() []string {
@@ -132,8 +142,17 @@ func (d Definition) anchor(dir string) Definition {
 
 // commands returns the definition's commands, by their keys. Some may be empty.
 func (d *Definition) commands() map[string]*[]string {
-	return map[string]*[]string{"version": &d.Version, "first_sync": &d.FirstSync, "sync": &d.Sync, "hub": &d.Hub}
+	return map[string]*[]string{
+		"version": &d.Version, "first_sync": &d.FirstSync, "sync": &d.Sync, "hub": &d.Hub,
+		"daemon": &d.Daemon, "prepare": &d.Prepare,
+	}
 }
+
+// KeepsRunning reports whether the tool has a process for each vault, which syncs of its own accord.
+func (d Definition) KeepsRunning() bool { return len(d.Daemon) > 0 }
+
+// mainProgram returns the word that names the program which syncs.
+func (d Definition) mainProgram() string { return slices.Concat(d.Daemon, d.Sync)[0] }
 
 // rewrite returns a copy with every argument, path and variable's value changed.
 func (d Definition) rewrite(change func(string) string) Definition {
@@ -143,11 +162,14 @@ func (d Definition) rewrite(change func(string) string) Definition {
 			(*command)[i] = change(word)
 		}
 	}
-	env := map[string]string{}
-	for name, value := range d.Env {
-		env[name] = change(value)
+	for _, table := range []*map[string]string{&d.Env, &d.Files} {
+		changed := map[string]string{}
+		for name, value := range *table {
+			changed[name] = change(value)
+		}
+		*table = changed
 	}
-	d.Env, d.Plugin, d.Script = env, change(d.Plugin), change(d.Script)
+	d.Plugin, d.Script = change(d.Plugin), change(d.Script)
 	return d
 }
 
@@ -158,6 +180,7 @@ type Backend string
 const (
 	WebDAV Backend = "WebDAV"
 	Hub    Backend = "own protocol" // a server that the definition starts
+	Peers  Backend = "peer to peer" // no server: the two vaults' processes talk to each other
 	Folder Backend = "folder"       // a folder on this machine
 )
 
@@ -166,6 +189,8 @@ func (d Definition) Backend() Backend {
 	switch {
 	case len(d.Hub) > 0:
 		return Hub
+	case d.uses("peer_port"):
+		return Peers
 	case d.Plugin != "" || d.uses("remote"):
 		return WebDAV
 	default:

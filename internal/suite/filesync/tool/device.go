@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -91,6 +92,13 @@ type Remote struct {
 	Credentials dav.Credentials
 	Folder      string // what the hub serves, or the folder that the vaults share
 	Port        string // by which clients reach the hub
+	Peers       map[vault.Side]PeerPorts
+}
+
+// PeerPorts are those of one vault's process, for a tool with no server.
+type PeerPorts struct {
+	Listen int
+	Peer   string // by which it reaches the other vault's
 }
 
 // Values returns what each placeholder stands for.
@@ -99,6 +107,7 @@ func (s Setup) Values() map[string]string {
 	return map[string]string{
 		"vault": s.Vault, "side": string(s.Side), "state": filepath.Join(s.Scratch, "state"),
 		"remote": s.Remote.URL, "hub": s.Remote.Folder, "port": s.Remote.Port,
+		"listen_port": strconv.Itoa(s.Remote.Peers[s.Side].Listen), "peer_port": s.Remote.Peers[s.Side].Peer,
 		"user": account.User.Reveal(), "password": account.Password.Reveal(), "headers": headerList(account),
 	}
 }

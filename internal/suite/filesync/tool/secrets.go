@@ -91,6 +91,9 @@ func (d Definition) refuseSecrets() error {
 	for name, value := range d.Env {
 		noteValue("env", name, value)
 	}
+	for name, text := range d.Files {
+		note("files."+name, text)
+	}
 	rewriteSettings(d.Settings, func(name, value string) string {
 		noteValue("settings", name, value)
 		return value

@@ -68,8 +68,8 @@ func TestOnlyPassedValuesThatCouldBeSecretsAreHidden(t *testing.T) {
 	}
 	var scrubber secret.Scrubber
 	d.HideIn(&scrubber)
-	got := scrubber.Redact("info: 11 files of hunter2, 4711, line two")
-	if want := "info: 11 files of <redacted>, <redacted>, <redacted>"; got != want {
+	got := scrubber.Redact("info: 11 files of hunter2, PIN=4711, line two")
+	if want := "info: 11 files of <redacted>, PIN=<redacted>, <redacted>"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

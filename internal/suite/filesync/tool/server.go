@@ -64,7 +64,7 @@ var errStranger = errors.New("the process that listens there is not the one that
 func AwaitListening(ctx context.Context, server *proc.Process, port int) error {
 	group, _ := syscall.Getpgid(server.PID()) // it fails if the server has ended, which is seen below
 	for ended := false; ; {
-		open, err := sockets.ConnectionsWithoutUidsWithContext(ctx, "tcp")
+		open, err := sockets.ConnectionsWithContext(ctx, "tcp")
 		if err != nil {
 			return err
 		}

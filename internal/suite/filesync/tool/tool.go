@@ -23,13 +23,13 @@ type Tool struct {
 	programs map[string]string // absolute paths, by the word that names them
 }
 
-// Find locates a definition's programs. It installs rclone if that is missing.
+// Find locates a definition's programs. It installs rclone or Syncthing if that is missing.
 func Find(ctx context.Context, d Definition, logf func(string, ...any)) (*Tool, error) {
 	if err := d.CheckPassEnv(); err != nil {
 		return nil, err
 	}
 	t := &Tool{d, map[string]string{}}
-	for _, command := range [][]string{d.Sync, d.FirstSync, d.Version, d.Hub} {
+	for _, command := range [][]string{d.Sync, d.Daemon, d.FirstSync, d.Version, d.Hub, d.Prepare} {
 		if len(command) == 0 {
 			continue
 		}
@@ -53,12 +53,14 @@ func (d Definition) CheckPassEnv() error {
 }
 
 func (d Definition) locate(ctx context.Context, program string, logf func(string, ...any)) (string, error) {
-	if program == install.Rclone.Name {
-		return install.Rclone.Find(ctx, logf)
+	for _, known := range []install.Program{install.Rclone, install.Syncthing} {
+		if program == known.Name {
+			return known.Find(ctx, logf)
+		}
 	}
 	path, err := exec.LookPath(program)
 	for _, alias := range d.AlsoNamed {
-		if other, missing := exec.LookPath(alias); err != nil && missing == nil && program == d.Sync[0] {
+		if other, missing := exec.LookPath(alias); err != nil && missing == nil && program == d.mainProgram() {
 			path, err = other, nil
 		}
 	}
@@ -70,10 +72,10 @@ func (d Definition) locate(ctx context.Context, program string, logf func(string
 
 // Describe implements Launcher.
 func (t *Tool) Describe(ctx context.Context, scratch string) (d Description, err error) {
-	if d.SHA256, err = HashFile(t.programs[t.Sync[0]]); err != nil {
+	if d.SHA256, err = HashFile(t.programs[t.mainProgram()]); err != nil {
 		return d, err
 	}
-	if d.Files, err = t.hashOthers(t.programs[t.Sync[0]]); err != nil {
+	if d.Files, err = t.hashOthers(t.programs[t.mainProgram()]); err != nil {
 		return d, err
 	}
 	d.Version, _, err = t.runVersion(ctx, scratch)

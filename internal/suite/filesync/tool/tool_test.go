@@ -36,7 +36,7 @@ func TestShippedDefinitionsLoad(t *testing.T) {
 		}
 		got[d.Name] = d.Backend()
 	}
-	if want := (map[string]Backend{"rclone": WebDAV, "rclone-checksum": WebDAV, "unison": Hub}); !reflect.DeepEqual(got, want) {
+	if want := (map[string]Backend{"rclone": WebDAV, "rclone-checksum": WebDAV, "unison": Hub, "syncthing": Peers}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -17,32 +17,36 @@ import (
 // chunk is small enough for two buffers to stay in a core's cache.
 const chunk = 128 * kib
 
-// A File is a recipe for a file's bytes: a generated part, then text. To
-// generate bytes again is much faster than to hash them, and tells where a
-// difference is.
+// A File is a recipe for a file's bytes: a body, which is generated or stored on
+// disk, and then text. To generate bytes again is much faster than to hash them,
+// and tells where a difference is.
 type File struct {
-	generated int64
-	seed      uint64
-	zeros     bool
-	text      string
-	edited    bool // a daily case wrote to it
+	bodySize int64
+	seed     uint64
+	zeros    bool
+	stored   string // the path of the body, if it is not generated
+	text     string
+	edited   bool // a daily case wrote to it
 }
 
 // Text returns a file that holds text.
 func Text(text string) File { return File{text: text} }
 
 // Noise returns a file of incompressible bytes, which seed decides.
-func Noise(seed uint64, size int64) File { return File{seed: seed, generated: size} }
+func Noise(seed uint64, size int64) File { return File{seed: seed, bodySize: size} }
 
 // Size returns the file's length in bytes.
-func (f File) Size() int64 { return f.generated + int64(len(f.text)) }
+func (f File) Size() int64 { return f.bodySize + int64(len(f.text)) }
 
 // Open returns the file's bytes.
 func (f File) Open() io.Reader {
-	return io.MultiReader(io.LimitReader(f.source(), f.generated), strings.NewReader(f.text))
+	return io.MultiReader(io.LimitReader(f.source(), f.bodySize), strings.NewReader(f.text))
 }
 
 func (f File) source() io.Reader {
+	if f.stored != "" {
+		return io.NewSectionReader(storedFile(f.stored), 0, f.bodySize)
+	}
 	if f.zeros {
 		return digits{}
 	}

@@ -100,9 +100,9 @@ func (l *layout) add(folder string, class int) string {
 	l.made[class]++
 	path := folder + "/" + fmt.Sprintf(fileNames[class], index)
 	l.tree.Put(path, File{
-		generated: p.size(p.classes[class], index, p.count(class)),
-		seed:      uint64(class)<<32 | uint64(index),
-		zeros:     p.zeros,
+		bodySize: p.size(p.classes[class], index, p.count(class)),
+		seed:     uint64(class)<<32 | uint64(index),
+		zeros:    p.zeros,
 	})
 	return path
 }

@@ -23,7 +23,8 @@ type Profile struct {
 	areas   []area
 	classes [classCount]sizeRange
 	size    func(r sizeRange, index, count int64) int64
-	zeros   bool // files hold ASCII "0", not a seeded stream
+	zeros   bool      // files hold ASCII "0", not a seeded stream
+	own     *ownVault // takes the place of the recipe above
 }
 
 // Files come in three classes of size.
@@ -72,14 +73,18 @@ func stepping(r sizeRange, index, _ int64) int64 {
 
 // After returns what the vault holds after the first n daily cases.
 func (p Profile) After(n int) Tree {
-	l := p.layout()
-	for _, c := range l.cases()[:n] {
-		for _, op := range c.Ops() {
-			l.tree.Apply(op)
-		}
+	if p.own != nil {
+		return p.own.after(n)
 	}
+	l := p.layout()
+	l.tree.applyCases(l.cases()[:n])
 	return l.tree
 }
 
 // Cases returns the ten daily cases.
-func (p Profile) Cases() []Case { return p.layout().cases() }
+func (p Profile) Cases() []Case {
+	if p.own != nil {
+		return p.own.cases
+	}
+	return p.layout().cases()
+}

@@ -11,3 +11,11 @@ const (
 
 // Sides lists both, in the order in which they are synced.
 var Sides = []Side{Original, Replica}
+
+// Other returns the opposite side.
+func (s Side) Other() Side {
+	if s == Original {
+		return Replica
+	}
+	return Original
+}

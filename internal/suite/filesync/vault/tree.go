@@ -37,6 +37,14 @@ func (t Tree) addFolder(name string) {
 	}
 }
 
+func (t Tree) applyCases(cases []Case) {
+	for _, c := range cases {
+		for _, op := range c.Ops() {
+			t.Apply(op)
+		}
+	}
+}
+
 // Apply changes the tree as op changes a vault.
 func (t Tree) Apply(op Op) {
 	switch op.Kind {
@@ -65,12 +73,18 @@ func (t Tree) Apply(op Op) {
 func take[V any](entries map[string]V, root string) map[string]V {
 	taken := map[string]V{}
 	for name, value := range entries {
-		if name == root || strings.HasPrefix(name, root+"/") {
+		if within(name, root) {
 			taken[name[len(root):]] = value
 			delete(entries, name)
 		}
 	}
 	return taken
+}
+
+// within reports whether name is root, or lies below it.
+func within(name, root string) bool {
+	rest, ok := strings.CutPrefix(name, root)
+	return ok && (rest == "" || rest[0] == '/')
 }
 
 // largestFirst orders the files so that parallel workers finish together.

@@ -150,7 +150,9 @@ func (f File) firstDifference(in io.Reader, b *buffers) (int64, error) {
 	for offset := int64(0); offset < f.Size(); offset += chunk {
 		n := min(chunk, f.Size()-offset)
 		want, got := b.want[:n], b.got[:n]
-		_, _ = io.ReadFull(expected, want) // it has Size bytes, and cannot fail
+		if _, err := io.ReadFull(expected, want); err != nil {
+			return 0, err
+		}
 		if _, err := io.ReadFull(in, got); err != nil {
 			return 0, err
 		}
