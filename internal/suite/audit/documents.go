@@ -5,6 +5,7 @@ import (
 	"encoding/ascii85"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 )
@@ -77,13 +78,15 @@ func generate(collection, prefix string, first, count int) []bson.Raw {
 	return documents
 }
 
+var ballastText = regexp.MustCompile(`"` + ballastField + `":"(\\.|[^"\\])*"`)
+
 // show writes a document for a message.
 func show(document bson.Raw) string {
 	const most = 200
 	if document == nil {
 		return "no document"
 	}
-	text := []rune(extendedJSON(document))
+	text := []rune(ballastText.ReplaceAllString(extendedJSON(document), `"`+ballastField+`":"…"`))
 	if len(text) > most {
 		return string(text[:most]) + "…"
 	}

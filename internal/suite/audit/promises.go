@@ -41,7 +41,14 @@ func (p *player) importSource(ctx context.Context, e effect) (err error) {
 	if err := p.checkDatabase(ctx, "the source database after Import", p.database(p.source.Name), e.Head); err != nil {
 		return err
 	}
-	return ours(p.run.Drop(ctx, p.source)) // so that no later read can lean on it
+	if err := p.run.Drop(ctx, p.source); err != nil { // so that no later read can lean on it
+		return ours(err)
+	}
+	_, snapshots, err := p.engine.Describe(ctx, p.id(e.branch))
+	if snapshots > 0 { // as Argon takes one, and shares its chunks with later ones
+		p.noteSnapshot(e.branch)
+	}
+	return err
 }
 
 func (p *player) create(ctx context.Context, e effect) (err error) {
@@ -140,32 +147,34 @@ func (p *player) reviewRecords(ctx context.Context, e effect, imported bool) err
 	if err := p.noteHead(ctx, e.branch); err != nil || e.loose {
 		return err
 	}
+	// Single documents come first, since a miss there names the document.
+	var keys []engine.Key
+	for _, write := range e.due {
+		keys = append(keys, write.key)
+	}
+	if err := p.readDocuments(ctx, e.branch, distinct(sample(keys))); err != nil {
+		return err
+	}
+	if err := p.readHead(ctx, e.branch); err != nil {
+		return err
+	}
 	records = records[len(records)-len(e.due):]
 	state := model.State{}
 	maps.Copy(state, e.before)
-	var keys []engine.Key
 	for i, write := range e.due {
 		if state[write.key] = write.after; write.after == nil {
 			delete(state, write.key)
 		}
-		if !sampled(i, len(e.due)) {
+		shownAtHead := p.mode == quick && i > 0 && model.Equal(write.after, e.Head[write.key])
+		if !sampled(i, len(e.due)) || shownAtHead {
 			continue
 		}
-		if !slices.Contains(keys, write.key) {
-			keys = append(keys, write.key)
-		}
-		if p.mode == quick && i > 0 && model.Equal(write.after, e.Head[write.key]) {
-			continue // the head shows it
-		}
-		when := fmt.Sprintf("at LSN %d, the record of `%.200s`", records[i].LSN, write.by)
+		when := fmt.Sprintf("at the earlier LSN %d, the record of `%.200s`", records[i].LSN, write.by)
 		if err := p.readCollection(ctx, e.branch, write.key.Collection, records[i].LSN, when, state); err != nil {
 			return err
 		}
 	}
-	if err := p.readDocuments(ctx, e.branch, keys); err != nil {
-		return err
-	}
-	return p.readHead(ctx, e.branch)
+	return nil
 }
 
 // sampled picks all of a few items, and of many the ends and the middle.
@@ -245,8 +254,10 @@ func (p *player) snapshot(ctx context.Context, b *branch) error {
 		return err
 	}
 	what := "what the engine stores beside its log, when the Snapshot of " + b.name + " returned"
-	all, unseen := p.saveBallast(b)
-	quiet := len(p.versions) < fewWrites
+	s := p.stored[b.name]
+	// An engine need not add to a snapshot that it has taken unasked.
+	quiet := len(p.versions) < fewWrites && (had == 0 || s.covered < len(s.records))
+	all, unseen := p.noteSnapshot(b)
 	switch grown := after.Bytes - before.Bytes; {
 	case after.Bytes < all:
 		return suite.Wrong(what, fmt.Sprintf("every collection, with %d bytes that cannot be compressed", all), page.Plural(after.Bytes, "byte"))
@@ -260,8 +271,6 @@ func (p *player) snapshot(ctx context.Context, b *branch) error {
 	if has == 0 || quiet && has <= had {
 		return suite.Wrong("the number of snapshots of "+b.name+" after Snapshot", fmt.Sprint("more than ", had), has)
 	}
-	s := p.stored[b.name]
-	s.covered, s.snapshotted = len(s.records), p.heldBy(b)
 	if err := p.readHead(ctx, b); err != nil {
 		return err
 	}
@@ -272,8 +281,11 @@ func (p *player) snapshot(ctx context.Context, b *branch) error {
 	return err
 }
 
-// saveBallast weighs a branch's ballast: all of it, and what no earlier snapshot has held.
-func (p *player) saveBallast(b *branch) (all, unseen int64) {
+// noteSnapshot notes what a snapshot of a branch covers, and weighs its ballast: all
+// of it, and what no earlier snapshot has held.
+func (p *player) noteSnapshot(b *branch) (all, unseen int64) {
+	s := p.stored[b.name]
+	s.covered, s.snapshotted = len(s.records), p.heldBy(b)
 	for _, document := range b.Head {
 		if text, _ := document.Lookup(ballastField).StringValueOK(); p.ballast[text] {
 			if all += ballastBytes; !p.saved[text] {

@@ -85,6 +85,13 @@ func (p *player) readCollection(ctx context.Context, b *branch, collection strin
 			}
 		}
 	}
+	if lsn == atHead && count > 0 {
+		// The engine may give the same wrong answer for one document, which can then be named.
+		keys := slices.DeleteFunc(p.someKeys(), func(key engine.Key) bool { return key.Collection != collection })
+		if err := p.readDocuments(ctx, b, keys); suite.IsWrong(err) {
+			return fmt.Errorf("%s, with %d for %d documents, is wrong, and so is a single read: %w", what, count, wantCount, err)
+		}
+	}
 	return suite.Wrong(what, page.Plural(wantCount, "document"), p.resemblance(collection, count, digest, wantDigest))
 }
 
@@ -161,7 +168,10 @@ func (w *world) someKeys() []engine.Key {
 			generated = append(generated, version.key)
 		}
 	}
-	keys := append(named, sample(generated)...)
+	return distinct(append(named, sample(generated)...))
+}
+
+func distinct(keys []engine.Key) []engine.Key {
 	slices.SortFunc(keys, engine.Key.Compare)
 	return slices.Compact(keys)
 }

@@ -3,10 +3,10 @@
 package audit
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,14 +105,13 @@ func (s step) String() string {
 	return strings.Join(words, " ")
 }
 
-// extendedJSON writes a document in the relaxed form, unless that would lose a type.
+// plainNumber matches an int32 or a double that plain JSON can hold without losing its type.
+var plainNumber = regexp.MustCompile(`\{"\$numberInt":"(-?\d+)"\}|\{"\$numberDouble":"(-?\d+\.\d+)"\}`)
+
+// extendedJSON writes a document briefly, and keeps every type. The relaxed form would lose an int64's.
 func extendedJSON(document bson.Raw) string {
-	relaxed, _ := bson.MarshalExtJSON(document, false, false) // it is valid
-	var again bson.Raw
-	if bson.UnmarshalExtJSON(relaxed, false, &again) == nil && bytes.Equal(again, document) {
-		return string(relaxed)
-	}
-	return document.String()
+	canonical, _ := bson.MarshalExtJSON(document, true, false) // it is valid
+	return plainNumber.ReplaceAllString(string(canonical), "$1$2")
 }
 
 // A program is a list of steps. As text it has one on each line.

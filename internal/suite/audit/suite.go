@@ -73,7 +73,8 @@ func open(run *suite.Run) (suite.Suite, error) {
 	}
 	var cells []suite.Cell
 	for _, t := range a.config.trials() {
-		cells = append(cells, suite.Cell{ID: t.ID, Title: t.ID, Estimate: time.Second, Measure: func(ctx context.Context) (any, error) {
+		// With no estimate, a trial's pace does not scale the forecast of the search, whose length is fixed.
+		cells = append(cells, suite.Cell{ID: t.ID, Title: t.ID, Measure: func(ctx context.Context) (any, error) {
 			behaviour, err := t.score(ctx, run)
 			if err == nil && behaviour.Score != right {
 				run.Progress.Logf("audit     %s: %s", t.Title, behaviour.Score)
