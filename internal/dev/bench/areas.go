@@ -18,6 +18,7 @@ type area struct {
 
 var areas = []area{
 	{"smoke", smoke},
+	{"audit", audit},
 	{"freeze", freeze},
 	{"seed", seed},
 	{"sync", syncArea},

@@ -27,19 +27,28 @@ type session struct {
 // A timed function does a job once, and says how long the part that counts took.
 type timed func() (time.Duration, error)
 
-// ratio runs ours and reference in turn, and reports the ratio of their medians.
-func (s *session) ratio(name string, target float64, ours, reference timed) error {
+// medians runs two jobs in turn, and returns the median time of each.
+func medians(ours, reference timed) (a, b time.Duration, err error) {
 	var times [2][]time.Duration
 	for range rounds {
 		for side, job := range []timed{ours, reference} {
 			took, err := job()
 			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+				return 0, 0, err
 			}
 			times[side] = append(times[side], took)
 		}
 	}
-	s.report(name, target, median(times[0]), median(times[1]))
+	return median(times[0]), median(times[1]), nil
+}
+
+// ratio reports the ratio of two jobs' median times.
+func (s *session) ratio(name string, target float64, ours, reference timed) error {
+	a, b, err := medians(ours, reference)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	s.report(name, target, a, b)
 	return nil
 }
 

@@ -28,7 +28,7 @@ func smoke(ctx context.Context, s *session) error {
 		return err
 	}
 	ours := func() (time.Duration, error) {
-		took, _, err := run(ctx, s.private("smoke", "-engine=baseline"))
+		took, _, err := run(ctx, s.private("smoke", "-engine=baseline", "-audit=false"))
 		return took, err
 	}
 	noOpBuild := func() (time.Duration, error) {
@@ -40,7 +40,7 @@ func smoke(ctx context.Context, s *session) error {
 			return err
 		}
 	}
-	return s.ratio("`smoke`, against a bare mongod's start and stop plus a no-op `go build`", 2.5, ours, func() (time.Duration, error) {
+	return s.ratio("`smoke -audit=false`, against a bare mongod's start and stop plus a no-op `go build`", 2.5, ours, func() (time.Duration, error) {
 		server, serverErr := bareMongod(ctx, mongod, s.dir)
 		build, buildErr := noOpBuild()
 		return server + build, errors.Join(serverErr, buildErr)
