@@ -30,7 +30,8 @@ func occupied(t *testing.T) (d *mongodb.Deployment, sh shell, unchanged func()) 
 	}
 }
 
-func TestEachGateFailsTheRunAndLeavesNothing(t *testing.T) {
+// The short audit is skipped here, since it would find most of these faults first.
+func TestEachTimedGateFailsTheRunAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	_, sh, unchanged := occupied(t)
 	sh.run(0, "verify", sh.run(0, "smoke").bundle())
@@ -39,7 +40,7 @@ func TestEachGateFailsTheRunAndLeavesNothing(t *testing.T) {
 		"lose":                 "log records of item-00000000 (the sandbox has 5 of 6 in all): expected 2, found 1",
 		"double":               "log records of item-00000001 (the sandbox has 7 of 6 in all): expected 2, found 3",
 		"lose and double":      "log records of item-00000000 (the sandbox has 6 of 6 in all): expected 2, found 1",
-		"stale read":           "materialized item-00000000 after its write: expected qty 1",
+		"stale read":           "materialized item-00000000 after its write: expected {",
 		"wrong document":       "content of head_materialize_as_shipped_ms",
 		"wrong diverged value": "content of a diverged branch",
 		"no history":           "documents read in historical_25pct_ms: expected 25, found 100",
@@ -50,12 +51,17 @@ func TestEachGateFailsTheRunAndLeavesNothing(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			sh := newShell(t, sh.env...)
-			sh.run(1, "smoke", "-engine", testkit.PlantedEngine(t, faultyAdapter, fault), "-results", "run").
+			sh.run(1, "smoke", "-audit=false", "-engine", testkit.PlantedEngine(t, faultyAdapter, fault), "-results", "run").
 				says("cell 100 documents, 1 worker, depth 1", message)
 			if exists(sh.path("run", "raw.json")) || exists(sh.path("run", "report.md")) {
 				t.Error("a failed run has a report")
 			}
-			sh.run(1, "verify", "run").says("unfinished")
+			if fault == "crash" { // which is no wrong answer, and can be resumed
+				sh.run(1, "verify", "run").says("unfinished")
+			} else {
+				sh.run(1, "smoke", "-resume", "run").says("which is final", message)
+				sh.run(1, "verify", "run").says("failed a check")
+			}
 			noneRunning(t, sh.dir)
 		})
 		unchanged()
@@ -67,7 +73,7 @@ func TestAHungEngineMeetsTheDeadline(t *testing.T) {
 	_, sh, unchanged := occupied(t)
 	// Built beforehand, so that the deadline cannot fall in the build.
 	sh.start("build", "-engine", testkit.PlantedEngine(t, faultyAdapter, "hang"), "-results", "warm").wait(0)
-	sh.run(1, append(tinyCells("run", "100"), "-engine", testkit.PlantedEngine(t, faultyAdapter, "hang"), "-timeout=15s", "-results", "run")...).
+	sh.run(1, append(tinyCells("run", "100"), "-engine", testkit.PlantedEngine(t, faultyAdapter, "hang"), "-audit=false", "-timeout=15s", "-results", "run")...).
 		says("the deadline of 15s (-timeout) has passed", "-resume run")
 	unchanged()
 	noneRunning(t, sh.dir)

@@ -21,7 +21,7 @@ func (r *Result) Check() []string {
 	case r.Method != r.Config.method() && (r.Method != bundle.PairedT || r.Config.Sequential()):
 		return []string{fmt.Sprintf("the method is %q, and the configuration implies %q", r.Method, r.Config.method())}
 	}
-	if problems := slices.Concat(r.checkBlocks(), r.checkWork()); len(problems) > 0 {
+	if problems := slices.Concat(r.CheckAudit(r.Config.SkipAudit), r.checkBlocks(), r.checkWork()); len(problems) > 0 {
 		return problems
 	}
 	return r.checkFindings()

@@ -61,7 +61,7 @@ func (r *Result) Check() []string {
 	if err := r.Config.Validate(); err != nil {
 		return []string{"config: " + err.Error()}
 	}
-	var problems []string
+	problems := r.CheckAudit(r.Config.SkipAudit)
 	if r.Provenance.Engine == nil {
 		problems = append(problems, "the provenance names no engine")
 	}

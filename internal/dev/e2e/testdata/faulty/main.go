@@ -36,9 +36,13 @@ func main() {
 	})
 }
 
-// Barrier tampers with the divergence phase's log, which alone has several records.
+// Barrier tampers with the log. Of the timed phases, only divergence has several records.
 func (f faulty) Barrier(ctx context.Context, branch string) error {
 	if err := f.Engine.Barrier(ctx, branch); err != nil {
+		return err
+	}
+	if fault == "forget deletes" { // which no timed phase makes
+		_, err := f.log.DeleteMany(ctx, bson.M{"branch_id": branch, "document": nil})
 		return err
 	}
 	if n, err := f.log.CountDocuments(ctx, bson.M{"branch_id": branch}); n < 2 {
