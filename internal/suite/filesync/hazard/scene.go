@@ -56,10 +56,11 @@ type scene struct {
 func (h Hazard) Try(ctx context.Context, pair Pair) (Result, error) {
 	s := &scene{ctx: ctx, pair: pair, want: vault.NewTree(), finding: Result{Outcome: Passed}}
 	// With enough other notes, no guard against mass changes is tripped. They
-	// are old, so that an edit changes the time on any file system.
+	// are old, so that an edit changes the time on any file system. Their times
+	// differ, or a tool that knows a moved file by size and time would mix them up by chance.
 	for i, name := range []string{note, "Notes/a.md", "Notes/b.md", "Notes/c.md", "d.md", "e.md"} {
 		s.write(original, name, vault.Noise(uint64(i), noteSize))
-		s.ok(os.Chtimes(s.path(original, name), time.Time{}, time.Now().Add(-time.Hour)))
+		s.ok(os.Chtimes(s.path(original, name), time.Time{}, time.Now().Add(-time.Hour-time.Duration(i)*time.Minute)))
 	}
 	s.spread(original)
 	result := s.judge()
