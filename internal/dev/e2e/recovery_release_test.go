@@ -13,31 +13,29 @@ import (
 
 	"github.com/argonbench/argonbench/internal/dev/testkit"
 	"github.com/argonbench/argonbench/internal/source/frozen"
-	"github.com/argonbench/argonbench/internal/source/gobuild"
 	"github.com/argonbench/argonbench/internal/suite/recovery"
 )
 
 // The binary here is a stand-in, which serves Argon's routes over the baseline.
 func TestRecoveryOverRESTWithAStandIn(t *testing.T) {
 	t.Parallel()
-	mongo := testkit.Deployment(t)
+	mongo := testkit.Deployment(t, "--setParameter", "transactionLifetimeLimitSeconds=2") // a kill may leave one open
 	for _, theirs := range []string{"argon_wal", "argon_br_theirs"} {
 		_, err := mongo.Client.Database(theirs).Collection("kept").InsertOne(t.Context(), bson.M{})
 		must(t, err)
 	}
 	before := testkit.Databases(t, mongo)
 	sh := newShell(t, "MONGODB_URI="+mongo.URI.Reveal(), "ARGON_API_TOKEN=theirs")
-	standIn := sh.path("argon-standin")
-	must(t, gobuild.Go{Dir: testkit.Root(), Temp: t.TempDir()}.Build(t.Context(), "./internal/dev/e2e/testdata/recovery/standin", standIn))
+	standIn := buildReleaseStandIn(t)
 	hash := frozen.SHA256([]byte(testkit.Read(t, "", standIn)))
 	testkit.Write(t, sh.dir, "sums", "\ufeff"+strings.Repeat("0", 64)+"  other\r\n\r\n"+strings.ToUpper(hash)+" *dist/argon-standin\r\n")
 
-	dir := sh.run(0, "recovery", "-binary", standIn, "-version=v2.1.2", "-checksums=sums", "-duration-seconds=1", "-kills=2").bundle()
+	dir := sh.run(0, "recovery", "-binary", standIn, "-version=v2.1.2", "-checksums=sums", "-duration-seconds=1", "-kills=2", "-rate=200").bundle()
 	if s := readJSON[recovery.Summary](t, dir, recovery.SummaryFile); s.Version != "2.1.2" || s.BinarySHA256 != hash || !s.Complete || s.Writes < 12 {
 		t.Errorf("recovery.json is %+v", s)
 	}
 	contains(t, testkit.Read(t, dir, "logs/engine.log"), "stand-in connecting")
-	holdsNone(t, dir, sh.dir)
+	holdsNone(t, dir, sh.dir, standIn)
 
 	sh.run(2, "reproduce", dir).says("give -binary PATH", hash)
 	again := sh.run(0, "reproduce", dir, "-binary", standIn).says("byte-identical to the original's").bundle()

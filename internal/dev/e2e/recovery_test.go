@@ -36,7 +36,7 @@ func TestRecoveryThroughKillsAndAFailover(t *testing.T) {
 		t.Errorf("recovery.json is %v", summary)
 	}
 	contains(t, testkit.Read(t, dir, "logs/mongod.log"), "replSetStepDown command completed")
-	contains(t, testkit.Read(t, dir, "report.md"), "no time to cycle", "not survival of lost storage", "## Open loop", "## Kills", "## Failover", "†")
+	contains(t, testkit.Read(t, dir, "report.md"), "no time to cycle", "not survival of lost storage", "## Open loop", "## Kills", "## Failover", "†", "The worst recovery took")
 	contains(t, testkit.OpenPage(t, filepath.Join(dir, "report.html")), "not Argon", "<svg", "Open-loop lag", "failover")
 	holdsNone(t, dir, sh.dir, scratch)
 	sh.run(0, "verify", dir)
@@ -46,19 +46,22 @@ func TestRecoveryThroughKillsAndAFailover(t *testing.T) {
 func tamperWithRecovery(t *testing.T, bundle string) {
 	sh := newShell(t)
 	for complaint, change := range map[string]func(r *recovery.Result){
-		"1 doubled: item-00000003":       func(r *recovery.Result) { r.Parts[1].Writes[3].Records = 2 },
-		"1 lost: item-00000000":          func(r *recovery.Result) { r.Parts[0].Writes[0].Records = 0 },
-		"the rate implies":               func(r *recovery.Result) { r.Parts[1].Writes = slices.Delete(r.Parts[1].Writes, 5, 6) },
-		"its samples give":               func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Writes[0].SentMS },
-		"item-00000001 are out of order": func(r *recovery.Result) { r.Parts[0].Writes[1].DueMS = -1 },
-		"its seed imply":                 func(r *recovery.Result) { r.Config.Load.Seed++ },
-		"configuration implies 600 s":    func(r *recovery.Result) { r.Config.Seconds = 600 },
-		"before its writes were seen":    func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Stop.AskedMS },
-		"the writes before it imply":     func(r *recovery.Result) { r.Parts[0].Checks[0].Records++ },
-		"no check covers":                func(r *recovery.Result) { r.Parts[1].Checks = nil },
-		"did not stop with status 0":     func(r *recovery.Result) { r.Parts[1].Stop = nil },
-		"its parts are not":              func(r *recovery.Result) { r.Parts = r.Parts[:1] },
-		"graceful_shutdown_seconds dis":  func(r *recovery.Result) { r.Parts[0].Stop.EndedMS++ },
+		"1 doubled, in item-00000003":   func(r *recovery.Result) { r.Parts[1].Writes[3].Records = 2 },
+		"1 lost, in item-00000000":      func(r *recovery.Result) { r.Parts[0].Writes[0].Records = 0 },
+		"the rate implies":              func(r *recovery.Result) { r.Parts[1].Writes = slices.Delete(r.Parts[1].Writes, 5, 6) },
+		"its samples give":              func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Writes[0].SentMS },
+		"write 1 are out of order":      func(r *recovery.Result) { r.Parts[0].Writes[1].DueMS = -1 },
+		"its seed imply":                func(r *recovery.Result) { r.Config.Load.Seed++ },
+		"configuration implies 600 s":   func(r *recovery.Result) { r.Config.Seconds = 600 },
+		"before its writes were seen":   func(r *recovery.Result) { r.Parts[0].Writes[0].SeenMS = r.Parts[0].Stop.AskedMS },
+		"the writes before it imply":    func(r *recovery.Result) { r.Parts[0].Checks[0].Records++ },
+		`cannot be a "delete"`:          func(r *recovery.Result) { r.Parts[0].Writes[0].Verb = "delete" },
+		`cannot be a "update"`:          func(r *recovery.Result) { r.Config.Mixed = false },
+		"no read at an earlier LSN":     func(r *recovery.Result) { r.Parts[1].PastReads = 0 },
+		"no check covers":               func(r *recovery.Result) { r.Parts[1].Checks = nil },
+		"did not stop with status 0":    func(r *recovery.Result) { r.Parts[1].Stop = nil },
+		"its parts are not":             func(r *recovery.Result) { r.Parts = r.Parts[:1] },
+		"graceful_shutdown_seconds dis": func(r *recovery.Result) { r.Parts[0].Stop.EndedMS++ },
 	} {
 		dir := copyOf(t, bundle)
 		result := readJSON[recovery.Result](t, dir, "raw.json")
@@ -86,13 +89,14 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 		patience, says string
 		// Exactly this many writes have this many records, and the rest have one.
 		writes, records int
+		final           bool
 	}{
-		"loses":    {"5s", "1 lost: ", 1, 0},
-		"doubles":  {"1m", "1 doubled: ", 1, 2},
-		"idles":    {"5s", "10 never captured: ", 10, 0},
-		"lingers":  {"5s", "ignored the request to stop", 0, 0},
-		"stumbles": {"1m", "exit status 2, not with status 0", 0, 0},
-		"garbles":  {"1m", "reconstructed values are wrong", 0, 0},
+		"loses":    {"5s", "1 lost, in item-", 1, 0, true},
+		"doubles":  {"1m", "1 doubled, in item-", 1, 2, true},
+		"idles":    {"1m", "10 lost, in item-", 10, 0, true},
+		"garbles":  {"1m", "other values at LSN", 0, 0, true},
+		"lingers":  {"5s", "ignored the request to stop", 0, 0, false},
+		"stumbles": {"1m", "exit status 2, not with status 0", 0, 0, false},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
@@ -100,22 +104,26 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 			failed := sh.run(1, "recovery", "-engine", engine, "-duration-seconds=1", "-patience", c.patience, "-results=out").says(c.says)
 			dir := sh.path("out")
 			var faulty []string
-			for i, write := range readJSON[[]recovery.Part](t, dir, recovery.SamplesFile)[0].Writes {
+			for _, write := range readJSON[[]recovery.Part](t, dir, recovery.SamplesFile)[0].Writes {
 				if write.Records == c.records {
-					faulty = append(faulty, workload.ID(i))
+					faulty = append(faulty, workload.ID(write.Document))
 				}
 			}
 			if len(faulty) != c.writes {
 				t.Fatalf("the account has %d records of %v, want that of %d writes", c.records, faulty, c.writes)
 			}
 			if len(faulty) > 0 {
-				failed.says(c.says+faulty[0], faulty[len(faulty)-1])
+				failed.says(slices.Min(faulty), slices.Max(faulty))
 			}
 			summary := readJSON[recovery.Summary](t, dir, recovery.SummaryFile)
 			if summary.Complete || summary.Recovered || !strings.Contains(summary.Failure, c.says) || exists(filepath.Join(dir, "raw.json")) {
 				t.Errorf("a failed run left raw.json, or this recovery.json: %+v", summary)
 			}
 			contains(t, testkit.Read(t, dir, "logs/engine.log"), "halfway kill")
+			if !c.final {
+				failed.says("-resume")
+				return
+			}
 			const final = "has failed a check, which is final"
 			demandFinal(t, failed, sh.run(1, "verify", dir).says(final, c.says))
 			demandFinal(t, failed, sh.run(0, "clean", dir).says("evidence"))
@@ -135,10 +143,7 @@ func TestAnInterruptionDoesNotWaitForAnEngineToStop(t *testing.T) {
 	t.Parallel()
 	sh, engine := newShell(t), testkit.PlantedEngine(t, plantedRecovery, "lingers")
 	run := sh.start("recovery", "-engine", engine, "-duration-seconds=1", "-patience=1h", "-results=out")
-	eventually(t, "the engine has been asked to stop", func() bool {
-		log, _ := os.ReadFile(sh.path("out/logs/engine.log"))
-		return strings.Contains(string(log), "asked to stop")
-	})
+	awaitEngineLog(sh, "asked to stop")
 	must(t, run.cmd.Process.Signal(os.Interrupt))
 	run.wait(130).says("-resume")
 	if exists(sh.path("out", recovery.SummaryFile)) {
@@ -178,7 +183,7 @@ func TestWritesWhoseAcknowledgementIsLost(t *testing.T) {
 		return sandbox >= 0
 	})
 	for _, fault := range []bson.M{{"closeConnection": true}, {"writeConcernError": bson.M{"code": 11602, "errmsg": "planted"}}} {
-		fault["failCommands"], fault["namespace"] = bson.A{"insert"}, databases[sandbox]+".writes"
+		fault["failCommands"], fault["namespace"] = bson.A{"insert", "update", "delete"}, databases[sandbox]+".writes"
 		var before struct{ Count int }
 		must(t, admin.RunCommand(t.Context(), bson.D{
 			{Key: "configureFailPoint", Value: "failCommand"}, {Key: "mode", Value: bson.M{"times": 1}}, {Key: "data", Value: fault},
@@ -193,7 +198,7 @@ func TestWritesWhoseAcknowledgementIsLost(t *testing.T) {
 			records[write.LostAck] += write.Records
 		}
 	}
-	if want := (map[recovery.Fate]int{recovery.Dropped: 0, recovery.Applied: 1}); !maps.Equal(records, want) {
+	if want := (map[recovery.Fate]int{recovery.Resent: 1, recovery.Applied: 1}); !maps.Equal(records, want) {
 		t.Errorf("the records of unacknowledged writes are %v, want %v", records, want)
 	}
 }

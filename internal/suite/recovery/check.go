@@ -1,169 +1,154 @@
 package recovery
 
 import (
+	"context"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/argonbench/argonbench/internal/bundle"
-	"github.com/argonbench/argonbench/internal/stats"
+	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
+
+	"github.com/argonbench/argonbench/internal/engine"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/workload"
+	"github.com/argonbench/argonbench/internal/workload/model"
 )
 
-// resolutionMS allows for times being cut to the microsecond.
-const resolutionMS = 0.002
+// Each read of the past costs as much as a full check, so a long log gets fewer of them.
+const (
+	pastRecordsBudget = 1_000_000
+	fewestPastReads   = 4
+	mostPastReads     = 100
+)
 
-// Check implements suite.Result.
-func (r *Result) Check() (problems []string) {
-	if err := r.Config.Validate(); err != nil {
-		return []string{"config: " + err.Error()}
+// drain returns once the log holds every write so far. None may be under way.
+func (t *trial) drain(ctx context.Context) error {
+	if err := t.outlastTransactions(ctx, func() error { return t.barrier(ctx) }); err != nil {
+		return fmt.Errorf("the barrier failed: %w", err)
 	}
-	if !r.namesItsSubject() {
-		return []string{"the provenance does not name the subject that the configuration does"}
-	}
-	due := []string{routinePart}
-	if r.Config.Load.wanted() {
-		due = append(due, loadPart)
-	}
-	if !slices.EqualFunc(r.Parts, due, func(p Part, name string) bool { return p.Name == name }) {
-		return []string{fmt.Sprintf("its parts are not %v, which the configuration implies", due)}
-	}
-	if r.Config.Load.Failover && (!r.Environment.Private || r.Environment.Members != 3) {
-		problems = append(problems, "a failover takes a private replica set of three members")
-	}
-	for _, part := range r.Parts {
-		for _, problem := range part.check(r.Config) {
-			problems = append(problems, part.Name+": "+problem)
+	if t.subject.PromisesBarrier() {
+		if err := t.checkBarrier(ctx); err != nil {
+			return err
 		}
 	}
-	return problems
+	return t.tracker.catchUp(ctx)
 }
 
-func (r *Result) namesItsSubject() bool {
-	p := r.Provenance
-	if r.Config.released() {
-		return p.Engine == nil && p.Build == nil && slices.Equal(p.Programs, []bundle.Program{r.Config.program()})
+func (t *trial) barrier(ctx context.Context) error {
+	asked := t.tracker.now()
+	err := t.subject.Barrier(ctx)
+	if err == nil && t.subject.PromisesBarrier() {
+		t.barrierMS = asked
 	}
-	return p.Engine != nil && p.Build != nil
+	return err
 }
 
-// check stops at the first step that finds anything, since the later ones rely on it.
-func (p Part) check(c Config) []string {
-	for _, step := range []func(Config) []string{p.checkWrites, p.checkLength, p.checkOutages, p.checkChecks, p.checkSummaries} {
-		if problems := step(c); len(problems) > 0 {
-			return problems
+// checkBarrier demands the last write's record at once, committed or not.
+func (t *trial) checkBarrier(ctx context.Context) error {
+	last := t.tracker.write(t.tracker.tally().sent - 1)
+	id := workload.ID(last.Document)
+	records, err := t.findRecords(ctx, readconcern.Local(), bson.M{"document_id": id})
+	if want := t.tracker.writesOf(last.Document); err == nil && len(records) < want {
+		return suite.Wrong("the records of "+id+" when the barrier returned", want, len(records))
+	}
+	return err
+}
+
+// check is a full check: it drains, counts every record, and has the engine rebuild
+// the collection, which must be the model's.
+func (t *trial) check(ctx context.Context) error {
+	if err := t.drain(ctx); err != nil {
+		return err
+	}
+	began := t.tracker.now()
+	account, err := t.readLog(ctx)
+	if err != nil {
+		return err
+	}
+	if err := account.err(); err != nil {
+		return err
+	}
+	found, err := t.subject.Rebuild(ctx, collection, t.log[len(t.log)-1].lsn)
+	if err != nil {
+		return fmt.Errorf("rebuild the collection: %w", err)
+	}
+	if want := t.subject.Expect(t.script.state.Documents(collection)); found != want {
+		t.misreadAt = len(t.log)
+		return suite.Wrong("the collection as rebuilt from a log with one record for each write", want, found)
+	}
+	t.Checks = append(t.Checks, Check{began, t.tracker.now(), len(t.log), found.Documents})
+	return nil
+}
+
+// readLog brings t.Writes and t.log up to date from the log itself.
+func (t *trial) readLog(ctx context.Context) (account, error) {
+	t.Writes = t.tracker.copyOfWrites()
+	var records []engine.Record
+	err := engine.OpenLog(t.run.Mongo.Client, t.sandbox.Metadata).Each(ctx, t.sandbox.Branch, collection,
+		func(record engine.Record) { records = append(records, record) })
+	if err != nil {
+		return account{}, fmt.Errorf("count the log's records: %w", err)
+	}
+	var strays []string
+	t.log, strays = attribute(t.Writes, records)
+	a := accountFor(t.Writes, t.barrierMS)
+	a.strays = strays
+	return a, nil
+}
+
+// checkPast follows a part's last full check. A later write hides what an earlier record
+// holds, so it reads the collection as it was at earlier records.
+func (t *trial) checkPast(ctx context.Context) error {
+	for _, length := range t.pastReads(t.log) {
+		if err := t.checkAt(ctx, length); err != nil {
+			t.misreadAt = length
+			return err
 		}
+		t.PastReads++
 	}
 	return nil
 }
 
-func problemf(format string, args ...any) []string { return []string{fmt.Sprintf(format, args...)} }
-
-func (p Part) checkWrites(c Config) []string {
-	if p.Stop == nil || p.Stop.ExitCode != 0 || p.Stop.EndedMS < p.Stop.AskedMS {
-		return problemf("the engine did not stop with status 0")
-	}
-	var lastSentMS float64
-	for i, w := range p.Writes {
-		switch id := workload.ID(i); {
-		case w.acknowledged() != (w.LostAck == "") || !slices.Contains([]Fate{"", Applied, Dropped}, w.LostAck):
-			return problemf("%s must be acknowledged, or else known to be applied or dropped", id)
-		case p.Name == loadPart && w.DueMS != c.Load.dueMS(i):
-			return problemf("%s was due at %v ms, and the rate implies %v", id, w.DueMS, c.Load.dueMS(i))
-		case (w.SeenMS > 0) != (w.owed() > 0):
-			return problemf("%s must have been seen if, and only if, it was applied", id)
-		case w.SentMS < lastSentMS || p.Name == routinePart && w.DueMS < lastSentMS || !p.inOrder(w):
-			return problemf("the times of %s are out of order", id)
+// pastReads chooses lengths of the log at which to read. Three in four end with a write
+// that an outage overlapped, as far as there are such. The rest are spread over the others.
+func (p Part) pastReads(log []entry) []int {
+	var disturbed, calm []int
+	for i, e := range log {
+		if p.disturbed(p.Writes[e.write]) {
+			disturbed = append(disturbed, i+1)
+		} else {
+			calm = append(calm, i+1)
 		}
-		lastSentMS = w.SentMS
 	}
-	return account(p.Writes)
+	reads := min(max(pastRecordsBudget/len(log), fewestPastReads), mostPastReads)
+	disturbed = spread(disturbed, reads*3/4)
+	return slices.Sorted(slices.Values(append(disturbed, spread(calm, reads-len(disturbed))...)))
 }
 
-func (p Part) inOrder(w Write) bool {
-	follows := func(ms float64) bool { return ms == 0 || w.SentMS <= ms && ms <= p.Stop.AskedMS }
-	return w.DueMS <= w.SentMS+resolutionMS && follows(w.AckedMS) && follows(w.SeenMS)
+// spread returns at most n of the values, evenly spaced.
+func spread(values []int, n int) []int {
+	chosen := make([]int, min(n, len(values)))
+	for i := range chosen {
+		chosen[i] = values[(2*i+1)*len(values)/(2*len(chosen))]
+	}
+	return chosen
 }
 
-func (p Part) checkLength(c Config) []string {
-	switch {
-	case !slices.ContainsFunc(p.Writes, Write.acknowledged):
-		return problemf("no write was acknowledged")
-	case p.Name == routinePart && p.Stop.AskedMS < stats.Milliseconds(seconds(c.Seconds)):
-		return problemf("it lasted %v ms, and the configuration implies %d s", p.Stop.AskedMS, c.Seconds)
-	case p.Name == loadPart && len(p.Writes) < c.Load.writes():
-		return problemf("it has %d writes, and the configuration implies at least %d", len(p.Writes), c.Load.writes())
+// checkAt compares the collection, as it was when the log had that length, with the model.
+func (t *trial) checkAt(ctx context.Context, length int) error {
+	state := model.State{}
+	for _, e := range t.log[:length] {
+		state.Apply(t.Writes[e.write].change(e.write))
+	}
+	lsn := t.log[length-1].lsn
+	found, err := t.subject.RebuildAt(ctx, collection, lsn)
+	if err != nil {
+		return fmt.Errorf("rebuild the collection at LSN %d: %w", lsn, err)
+	}
+	if want := t.subject.Expect(state.Documents(collection)); found != want {
+		what := fmt.Sprintf("the collection as rebuilt at LSN %d, after %s", lsn, page.Plural(length, "record"))
+		return suite.Wrong(what, want, found)
 	}
 	return nil
-}
-
-func (p Part) checkOutages(c Config) []string {
-	planned := []blow{{cause: HalfwayKill, at: seconds(c.Seconds) / 2}}
-	if p.Name == loadPart {
-		planned = c.Load.schedule()
-	}
-	if !slices.EqualFunc(p.Outages, planned, func(o Outage, b blow) bool { return o.Cause == b.cause && o.PlannedMS == stats.Milliseconds(b.at) }) {
-		return problemf("its outages are not the %d that the configuration and its seed imply", len(planned))
-	}
-	var previousMS float64
-	for i, o := range p.Outages {
-		late := func(w Write) bool { return w.acknowledged() && w.SeenMS > o.RecoveredMS }
-		switch {
-		case !slices.IsSorted([]float64{max(previousMS, o.PlannedMS-resolutionMS), o.BeganMS, o.RestartMS, o.BackMS, o.RecoveredMS, p.Writes[len(p.Writes)-1].SentMS}):
-			return problemf("the times of outage %d are out of order, or no write followed it", i+1)
-		case slices.ContainsFunc(p.backlog(o), late):
-			return problemf("outage %d is said to have ended before its writes were seen", i+1)
-		case o.Cause == Failover && o.RestartMS != o.BeganMS:
-			return problemf("the failover is not timed from its beginning")
-		case o.Cause != Failover && p.sentDuring(o) == 0:
-			return problemf("outage %d left the engine no write to catch up on", i+1)
-		case o.Cause == HalfwayKill && !p.verifiedAfter(o):
-			return problemf("the halfway kill lacks its %d writes while down, or the check after them", writesWhileDown)
-		}
-		previousMS = o.RecoveredMS
-	}
-	return nil
-}
-
-func (p Part) verifiedAfter(o Outage) bool {
-	return p.sentDuring(o) == writesWhileDown &&
-		slices.ContainsFunc(p.Checks, func(c Check) bool { return o.BackMS <= c.BeganMS && c.EndedMS <= o.RecoveredMS })
-}
-
-// sentDuring counts the writes that were sent until the engine or a primary was back.
-func (p Part) sentDuring(o Outage) int {
-	return len(p.sentBefore(o.BackMS)) - len(p.sentBefore(o.BeganMS))
-}
-
-func (p Part) checkChecks(Config) []string {
-	var covered, owed int
-	var previousMS float64
-	for i, c := range p.Checks {
-		if !slices.IsSorted([]float64{previousMS, c.BeganMS, c.EndedMS, p.Stop.AskedMS}) {
-			return problemf("the times of check %d are out of order", i+1)
-		}
-		for previousMS = c.EndedMS; covered < len(p.sentBefore(c.BeganMS)); covered++ {
-			owed += p.Writes[covered].owed()
-		}
-		if c.Records != owed || c.Documents != owed {
-			return problemf("check %d found %d records and %d documents, and the writes before it imply %d", i+1, c.Records, c.Documents, owed)
-		}
-	}
-	if covered < len(p.Writes) {
-		return problemf("no check covers its last %d writes", len(p.Writes)-covered)
-	}
-	return nil
-}
-
-func (p Part) checkSummaries(Config) (problems []string) {
-	recomputed := p.summarize()
-	for _, name := range slices.Sorted(maps.Keys(recomputed)) {
-		if stated := p.Summaries[name]; stated != recomputed[name] {
-			problems = append(problems, fmt.Sprintf("the summary of %s is %+v, but its samples give %+v", name, stated, recomputed[name]))
-		}
-	}
-	if len(p.Summaries) > len(recomputed) {
-		problems = append(problems, "it has a summary with no samples")
-	}
-	return problems
 }

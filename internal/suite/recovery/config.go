@@ -32,6 +32,13 @@ const (
 	maxWrites  = 250_000
 )
 
+// An engine may keep a batch open for as long as writes come in quick succession. Argon
+// closes one at 200 records, or after 500 ms without a write. These leave it some room.
+const (
+	largestBatch = 250
+	batchingRate = 1 // writes a second
+)
+
 // defaultRate is the load's when only -kills or -failover asks for one.
 const defaultRate = 20
 
@@ -40,6 +47,8 @@ var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 // Config is the workload.
 type Config struct {
 	Seconds int `json:"duration_seconds"`
+	// Mixed is false if every write is an insert, as in bundle format 1.
+	Mixed bool `json:"mixed_writes,omitempty"`
 	// Release is zero when the subject is an engine's adapter.
 	Release  subject.Release `json:"release,omitzero"`
 	Load     Load            `json:"load,omitzero"`
@@ -56,7 +65,7 @@ type Load struct {
 	Failover bool    `json:"failover"`
 }
 
-// Flags declares the workload's flags, less the release's.
+// Flags declares the workload's flags. Those that select a release binary are not among them.
 func (c *Config) Flags(flags *flag.FlagSet) {
 	flags.IntVar(&c.Seconds, "duration-seconds", 600, "how long the routine lasts; a load then takes as long again, unless -load-seconds is given")
 	flags.IntVar(&c.Load.Kills, "kills", 0, "add a load after the routine, and kill the engine this many times in the midst of it")
@@ -64,6 +73,7 @@ func (c *Config) Flags(flags *flag.FlagSet) {
 	flags.BoolVar(&c.Load.Failover, "failover", false, "add a load after the routine, on a private three-member replica set whose primary steps down halfway")
 	flags.IntVar(&c.Load.Seconds, "load-seconds", 0, "how long the load lasts, after the routine (default: as -duration-seconds)")
 	flags.Uint64Var(&c.Load.Seed, "seed", 0, "chooses the moments of the kills (default: a new one, which is recorded)")
+	flags.BoolVar(&c.Mixed, "mixed", true, "write updates, replaces and deletes as well as inserts")
 	flags.DurationVar(&c.Patience, "patience", time.Minute, "how long the engine may take to capture a write, or to stop")
 	flags.DurationVar(&c.Timeout, "timeout", 0, "deadline for the whole run (default: follows from the durations)")
 }
@@ -129,6 +139,14 @@ func (l Load) writes() int { return int(math.Ceil(l.Rate * float64(l.Seconds))) 
 // dueMS is the intended start of write i.
 func (l Load) dueMS(i int) float64 { return math.Round(float64(i)*1e6/l.Rate) / 1e3 }
 
+// batch is how many more writes the engine may wait for before it logs one.
+func (l Load) batch() int {
+	if l.Rate < batchingRate {
+		return 0
+	}
+	return largestBatch
+}
+
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
 
 // length says how long a part takes, and what follows it.
@@ -143,8 +161,14 @@ func (c Config) length(part string) string {
 	return fmt.Sprintf("the routine takes %d s", c.Seconds)
 }
 
-// deadline leaves time for the build, for each outage, and for reading every write back.
+// deadline leaves time for the build, for the last checks, and for each kill: to wait for
+// a record, for an open transaction to end, and for the engine to catch up.
 func (c Config) deadline() time.Duration {
 	const setUp = 20 * time.Minute
-	return cmp.Or(c.Timeout, setUp+2*seconds(c.Seconds+c.Load.Seconds)+time.Duration(2*c.Load.Kills+6)*c.Patience)
+	oneWait := c.Patience
+	if batch := c.Load.batch(); batch > 0 {
+		oneWait += time.Duration(c.Load.dueMS(batch)) * time.Millisecond
+	}
+	outages := time.Duration(c.Load.Kills+3) * (2*oneWait + longestTransaction)
+	return cmp.Or(c.Timeout, setUp+2*seconds(c.Seconds+c.Load.Seconds)+outages)
 }

@@ -11,11 +11,14 @@ import (
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
 
+// failuresKey names the failures of a part that were no wrong answer. A resume may try
+// the part again, and its report then tells of them: they may have been the engine's.
+func failuresKey(part string) string { return "recovery-failures/" + part }
+
 // keepEvidence writes what is known of a part that failed, and returns the failure.
-// That is final: these faults are races, so a second try could pass, and would
-// overwrite the evidence. An interrupted part is no evidence, and is measured anew.
+// A part that a signal or a dead mongod cut short is no evidence.
 func (p plan) keepEvidence(ctx context.Context, failed Part, failure error) error {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !suite.IsWrong(failure) {
 		return failure
 	}
 	r := &Result{Config: p.config, Header: bundle.Header{Environment: p.run.Environment, Provenance: p.run.Provenance}}
@@ -25,10 +28,10 @@ func (p plan) keepEvidence(ctx context.Context, failed Part, failure error) erro
 		r.Parts = append(r.Parts, routine)
 	}
 	r.Parts = append(r.Parts, failed)
-	summary := r.summary()
-	summary.Failure = p.run.Scrubber.Portable(failed.Name + ": " + failure.Error())
+	summary, reason := r.summary(), p.run.Scrubber.Portable(failure.Error())
+	summary.Failure = failed.Name + ": " + reason
 	err = cmp.Or(err,
-		p.run.FailForGood(summary.Failure),
+		p.run.Save(failuresKey(failed.Name), append(failed.EarlierFailures, reason)),
 		atomicfile.WriteJSON(p.run.Path(SummaryFile), summary),
 		atomicfile.WriteJSON(p.run.Path(SamplesFile), r.Parts))
 	if err != nil {

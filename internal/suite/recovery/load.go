@@ -18,29 +18,30 @@ const (
 	longestDowntime = 200 * time.Millisecond
 )
 
-// A blow is an outage as planned.
-type blow struct {
+// A plannedOutage is an outage before it is dealt.
+type plannedOutage struct {
 	cause Cause
 	at    time.Duration
 	// aim is the wait between a write's start and KillAtWrite.
 	aim, downtime time.Duration
 }
 
-// schedule is a pure function of the options. Each kill has a stretch of the load to fall in.
-func (l Load) schedule() (blows []blow) {
+// schedule is a pure function of the options. The load is cut into equal stretches,
+// and each kill falls at a random moment of its own stretch.
+func (l Load) schedule() (outages []plannedOutage) {
 	random := rand.New(rand.NewPCG(l.Seed, 0))
 	upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 	stretch := seconds(l.Seconds) / time.Duration(l.Kills+1)
 	for i := range l.Kills {
 		at := stretch/2 + time.Duration(i)*stretch + upTo(stretch)
 		cause := []Cause{KillAtRecord, KillAtWrite}[i%2]
-		blows = append(blows, blow{cause, at.Truncate(time.Millisecond), upTo(longestAim), upTo(longestDowntime)})
+		outages = append(outages, plannedOutage{cause, at.Truncate(time.Millisecond), upTo(longestAim), upTo(longestDowntime)})
 	}
 	if l.Failover {
-		blows = append(blows, blow{cause: Failover, at: seconds(l.Seconds) / 2})
+		outages = append(outages, plannedOutage{cause: Failover, at: seconds(l.Seconds) / 2})
 	}
-	slices.SortStableFunc(blows, func(a, b blow) int { return cmp.Compare(a.at, b.at) })
-	return blows
+	slices.SortStableFunc(outages, func(a, b plannedOutage) int { return cmp.Compare(a.at, b.at) })
+	return outages
 }
 
 // load writes in an open loop through every outage. Nothing but the poll runs
@@ -57,23 +58,32 @@ func (t *trial) load(ctx context.Context) error {
 	}
 	dealt.Store(true)
 	writer.Wait()
-	if err := t.ledger.catchUp(ctx); err != nil {
+	if err := t.tracker.catchUp(ctx); err != nil {
 		return err
 	}
 	return t.check(ctx)
 }
 
-// writeSteadily starts each write when it is due, whatever became of the last.
-// Its last write follows the last recovery, however late that is.
+// writeSteadily starts each write when it is due, whatever became of the last. Only an
+// earlier write of the same document can hold it back, and that wait is part of its lag.
+// The last write follows the last recovery, however late that is.
 func (t *trial) writeSteadily(ctx context.Context, dealt *atomic.Bool) {
 	var writes sync.WaitGroup
 	defer writes.Wait()
 	load := t.config.Load
-	for i, last := 0, false; !last && t.ledger.sleepUntil(ctx, load.dueMS(i)) == nil; i++ {
+	latest := map[string]chan struct{}{} // by document: closed once its latest write is applied
+	for i, last := 0, false; !last && t.tracker.sleepUntil(ctx, load.dueMS(i)) == nil; i++ {
 		last = i+1 >= load.writes() && dealt.Load()
-		t.send(load.dueMS(i))
+		w := t.begin(load.dueMS(i))
+		id := w.change.Key().ID
+		earlier, applied := latest[id], make(chan struct{})
+		latest[id] = applied
 		writes.Go(func() {
-			if err := t.insert(ctx, i); err != nil {
+			defer close(applied)
+			if earlier != nil {
+				<-earlier // if that failed, ctx has ended
+			}
+			if err := t.write(ctx, w); err != nil {
 				t.fail(err)
 			}
 		})
@@ -81,9 +91,9 @@ func (t *trial) writeSteadily(ctx context.Context, dealt *atomic.Bool) {
 }
 
 // deal returns once the engine has recovered, so that outages never overlap.
-func (t *trial) deal(ctx context.Context, b blow) error {
+func (t *trial) deal(ctx context.Context, b plannedOutage) error {
 	planned := stats.Milliseconds(b.at)
-	if err := t.ledger.sleepUntil(ctx, planned); err != nil {
+	if err := t.tracker.sleepUntil(ctx, planned); err != nil {
 		return err
 	}
 	if b.cause == Failover {
@@ -92,41 +102,41 @@ func (t *trial) deal(ctx context.Context, b blow) error {
 	if err := t.aim(ctx, b); err != nil {
 		return err
 	}
-	return t.outage(ctx, b.cause, planned, func(ctx context.Context) error { return t.stayDown(ctx, b.downtime) }, t.ledger.catchUp)
+	return t.outage(ctx, b.cause, planned, func(ctx context.Context) error { return t.stayDown(ctx, b.downtime) }, t.tracker.catchUp)
 }
 
 // stayDown leaves the engine at least one write to catch up on. With none, it
 // would count as recovered once it answered, capturing or not.
 func (t *trial) stayDown(ctx context.Context, downtime time.Duration) error {
-	sent := t.ledger.tally().sent
-	return cmp.Or(sleep(ctx, downtime), t.ledger.awaitMore(ctx, sent))
+	sent := t.tracker.tally().sent
+	return cmp.Or(sleep(ctx, downtime), t.tracker.awaitMore(ctx, sent))
 }
 
-// aim waits until the engine is at work. It doubles a record if it dies after
-// logging it and before noting so, which a kill by the clock would seldom hit.
-func (t *trial) aim(ctx context.Context, b blow) error {
-	before := t.ledger.tally()
+// aim waits until the engine is at work. An engine may double a record if it dies between
+// logging it and saving its place, and a kill by the clock would seldom hit that moment.
+func (t *trial) aim(ctx context.Context, b plannedOutage) error {
+	before := t.tracker.tally()
 	if b.cause == KillAtRecord {
-		_, err := t.ledger.await(ctx, func(now tally) bool { return now.seen > before.seen })
+		_, err := t.tracker.await(ctx, func(now tally) bool { return now.seen > before.seen })
 		return err
 	}
-	return cmp.Or(t.ledger.awaitMore(ctx, before.sent), sleep(ctx, b.aim))
+	return cmp.Or(t.tracker.awaitMore(ctx, before.sent), sleep(ctx, b.aim))
 }
 
 // failover lasts until a write to the new primary is in the log: any earlier
 // one may have been captured before the old primary stepped down.
 func (t *trial) failover(ctx context.Context, plannedMS float64) error {
-	now := t.ledger.now()
+	now := t.tracker.now()
 	o := Outage{Cause: Failover, PlannedMS: plannedMS, BeganMS: now, RestartMS: now}
 	defer func() { t.Outages = append(t.Outages, o) }()
 	t.note(now, string(Failover))
 	if err := t.run.Mongo.StepDown(ctx); err != nil {
 		return err
 	}
-	o.BackMS = t.ledger.now()
-	if err := cmp.Or(t.ledger.awaitMore(ctx, t.ledger.tally().sent), t.ledger.catchUp(ctx)); err != nil {
+	o.BackMS = t.tracker.now()
+	if err := cmp.Or(t.tracker.awaitMore(ctx, t.tracker.tally().sent), t.tracker.catchUp(ctx)); err != nil {
 		return err
 	}
-	o.RecoveredMS = t.ledger.now()
+	o.RecoveredMS = t.tracker.now()
 	return nil
 }

@@ -1,10 +1,12 @@
 package recovery
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/workload/model"
 )
 
 // The names of the parts.
@@ -23,45 +25,63 @@ type Part struct {
 	Stop      *Stop                    `json:"stop"`
 	Outages   []Outage                 `json:"outages"`
 	Checks    []Check                  `json:"checks"`
-	// Writes[i] inserted the fixture's document i, with i as its qty.
+	// PastReads counts the reads at earlier LSNs, all of which agreed with the model.
+	PastReads int `json:"past_reads,omitempty"`
+	// EarlierFailures says why earlier tries of the part failed, before it was resumed.
+	EarlierFailures []string `json:"earlier_failures,omitempty"`
+	// Writes are in the order of sending, which gives each its number.
 	Writes []Write `json:"writes"`
 }
 
-// A Write is the account of one insert.
+// A Write is what is known of one native write.
 type Write struct {
-	DueMS   float64 `json:"due_ms"`
-	SentMS  float64 `json:"sent_ms"`
-	AckedMS float64 `json:"acked_ms,omitempty"`
+	// Verb is empty in bundle format 1, where each write inserted the document of its own number.
+	Verb     model.Verb `json:"verb,omitempty"`
+	Document int        `json:"document,omitempty"`
+	DueMS    float64    `json:"due_ms"`
+	SentMS   float64    `json:"sent_ms"`
+	AckedMS  float64    `json:"acked_ms,omitempty"`
 	// SeenMS is when polling first saw its committed record.
 	SeenMS float64 `json:"seen_ms,omitempty"`
 	// Records is how many the log held of it in the end.
 	Records int  `json:"records"`
 	LostAck Fate `json:"lost_ack,omitempty"`
+	// SettledMS is when a write whose acknowledgement was lost was known to be applied.
+	SettledMS float64 `json:"settled_ms,omitempty"`
 }
 
-// A Fate is what became of a write whose acknowledgement was lost. The sandbox
-// decides it, and the log must then agree.
+// A Fate is what became of a write that was not acknowledged. The sandbox decides
+// it, and the log must then agree.
 type Fate string
 
 // The fates.
 const (
-	Unknown Fate = "unknown"
+	Unknown Fate = "unknown" // it was under way when the part failed
 	Applied Fate = "applied"
-	Dropped Fate = "dropped"
+	Resent  Fate = "resent"  // the sandbox lacked it, so it was sent again
+	Dropped Fate = "dropped" // the same in bundle format 1, which left it at that
 )
 
 func (w Write) acknowledged() bool { return w.AckedMS > 0 }
 
-// owed is how many records the log must hold of the write.
-func (w Write) owed() int {
-	if w.acknowledged() || w.LostAck == Applied {
-		return 1
+// applied reports whether the write is known to be in the sandbox, and so is owed a record.
+func (w Write) applied() bool { return w.acknowledged() || w.LostAck == Applied || w.LostAck == Resent }
+
+// appliedByMS is a moment by which an applied write was in the sandbox.
+func (w Write) appliedByMS() float64 { return max(w.SentMS, w.AckedMS, w.SettledMS) }
+
+func (w Write) verb() model.Verb { return cmp.Or(w.Verb, model.Insert) }
+
+// document returns the number of the write's document, given the write's own.
+func (w Write) document(number int) int {
+	if w.Verb == "" {
+		return number
 	}
-	return 0
+	return w.Document
 }
 
-// A Check is one comparison of the whole log and the whole reconstructed
-// collection with the writes so far. Only one that passed is recorded.
+// A Check is one full check: a comparison of the whole log, and of the whole rebuilt
+// collection, with the writes so far. Only one that passed is recorded.
 type Check struct {
 	BeganMS   float64 `json:"began_ms"`
 	EndedMS   float64 `json:"ended_ms"`
@@ -92,6 +112,8 @@ type Outage struct {
 	// RecoveredMS is when every write sent before BackMS had been seen, and after
 	// a failover the next one too. After the halfway kill, a full check had passed.
 	RecoveredMS float64 `json:"recovered_ms"`
+	// Transactions counts those that the killed engine left open in mongod.
+	Transactions int `json:"transactions_left_open,omitempty"`
 }
 
 func (o Outage) recoveryMS() float64 { return o.RecoveredMS - o.RestartMS }
@@ -109,7 +131,8 @@ func (p Part) sentBefore(ms float64) []Write {
 	return p.Writes[:sort.Search(len(p.Writes), func(i int) bool { return p.Writes[i].SentMS >= ms })]
 }
 
-// backlog returns the writes that had to be seen before an outage was over. A write must have followed it.
+// backlog returns the writes that had to be seen before an outage was over.
+// The part must have a write that was sent after the outage.
 func (p Part) backlog(o Outage) []Write {
 	n := len(p.sentBefore(o.BackMS))
 	if o.Cause == Failover {
@@ -145,4 +168,8 @@ func count(writes []Write, holds func(Write) bool) (n int) {
 		}
 	}
 	return n
+}
+
+func (p Part) countOf(verbs ...model.Verb) int {
+	return count(p.Writes, func(w Write) bool { return slices.Contains(verbs, w.verb()) })
 }

@@ -61,13 +61,16 @@ func (r *Result) summary() Summary {
 	return s
 }
 
-// limits says what the run did and did not put the engine through.
+// limits says what the run put the engine through, and what it did not.
 func (r *Result) limits() string {
 	process, untried := "engine adapter", "no MongoDB failover or disk-loss simulation"
 	if r.Config.released() {
 		process = "local API"
 	}
 	clauses := []string{"one native writer", process + " crash/restart"}
+	if r.Config.Mixed {
+		clauses = append(clauses, "inserts, updates, replaces and deletes")
+	}
 	if load := r.Config.Load; load.wanted() {
 		clauses = append(clauses, "then, apart from these figures, "+load.describe())
 	}
@@ -100,15 +103,30 @@ func (r *Result) subject() string {
 func (r *Result) Outline() suite.Outline {
 	outline := suite.Outline{
 		Subject: r.subject(), Scope: fmt.Sprintf("%d s routine", r.Config.Seconds),
-		Files: map[string]any{SummaryFile: r.summary(), SamplesFile: r.Parts},
+		Outcome: "recovered",
+		Files:   map[string]any{SummaryFile: r.summary(), SamplesFile: r.Parts},
 	}
 	if load := r.Config.Load; load.wanted() {
 		outline.Scope += ", then " + load.describe()
 	}
 	for _, part := range r.Parts {
 		outline.Figures = append(outline.Figures, part.figures()...)
+		outline.Verdicts = append(outline.Verdicts, part.verdict())
+	}
+	if worst, _, _ := r.worstOutage(); r.Complete && r.listsWorstRecovery() {
+		outline.Figures = append(outline.Figures, bundle.Figure{
+			Case: "part=all", Metric: worstRecovery.Name, Value: worst.recoveryMS(), Unit: worstRecovery.Unit,
+		})
 	}
 	return outline
+}
+
+// verdict is always a pass, since a part that fails is never saved.
+func (p Part) verdict() bundle.Verdict {
+	return bundle.Verdict{
+		Case: "part=" + p.Name, Of: "exactly_once", Verdict: "passed",
+		Detail: page.Plural(len(p.Writes), "write") + " through " + page.Plural(len(p.Outages), "outage"),
+	}
 }
 
 func (p Part) figures() (figures []bundle.Figure) {

@@ -32,11 +32,11 @@ func (t *trial) routine(ctx context.Context) error {
 // sustain makes at least one write, and ends with a full check.
 func (t *trial) sustain(ctx context.Context, untilMS float64) error {
 	for {
-		began := t.ledger.now()
-		if err := t.insert(ctx, t.send(began)); err != nil {
+		began := t.tracker.now()
+		if err := t.write(ctx, t.begin(began)); err != nil {
 			return err
 		}
-		if t.ledger.now() >= untilMS {
+		if t.tracker.now() >= untilMS {
 			return t.check(ctx)
 		}
 		follow := t.drain
@@ -46,7 +46,7 @@ func (t *trial) sustain(ctx context.Context, untilMS float64) error {
 		if err := follow(ctx); err != nil {
 			return err
 		}
-		if err := t.ledger.sleepUntil(ctx, began+stats.Milliseconds(routinePace)); err != nil {
+		if err := t.tracker.sleepUntil(ctx, began+stats.Milliseconds(routinePace)); err != nil {
 			return err
 		}
 	}
@@ -57,12 +57,12 @@ func (t *trial) checkIsDue() bool {
 		return true
 	}
 	last := t.Checks[len(t.Checks)-1]
-	return t.ledger.now()-last.EndedMS >= checkSpacing*(last.EndedMS-last.BeganMS)
+	return t.tracker.now()-last.EndedMS >= checkSpacing*(last.EndedMS-last.BeganMS)
 }
 
 func (t *trial) writeWhileDown(ctx context.Context) error {
 	for range writesWhileDown {
-		if err := t.insert(ctx, t.send(t.ledger.now())); err != nil {
+		if err := t.write(ctx, t.begin(t.tracker.now())); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/stats"
+	"github.com/argonbench/argonbench/internal/workload/model"
 )
 
 func (r *Result) routineSection() []page.Block {
@@ -14,22 +15,26 @@ func (r *Result) routineSection() []page.Block {
 	if r.Config.released() && r.Config.Release.Early() {
 		barrier = "has no barrier to ask for, in this version"
 	}
-	return []page.Block{
+	return slices.Concat([]page.Block{
 		page.Heading("Routine"),
 		page.Paragraph(fmt.Sprintf("One writer makes a write at most every %d ms, %s, and waits for the record. A full check counts every record "+
-			"and compares every reconstructed value. Halfway the idle engine got SIGKILL, and recovery ends with such a check.", routinePace.Milliseconds(), barrier)),
-		p.accountTable(), p.outageTable("Restart to verified ms", p.Outages),
+			"and compares every rebuilt document. Halfway the idle engine got SIGKILL, and recovery ends with such a check.", routinePace.Milliseconds(), barrier)),
+		p.accountTable(),
+	}, p.verbTable(), []page.Block{
+		p.outageTable("Restart to verified ms", p.Outages),
 		p.timingTable(func(string) bool { return true }), p.lagChart("Closed-loop lag"),
-	}
+	})
 }
 
 func (p Part) lagSection(load Load) []page.Block {
-	return []page.Block{
+	return slices.Concat([]page.Block{
 		page.Heading("Open loop"),
 		page.Paragraph(fmt.Sprintf("In a new sandbox, writes start at %v a second whatever became of the last, and go on until every outage is over. "+
 			"No barrier or check runs until they have ended.", load.Rate)),
-		p.accountTable(), p.timingTable(func(name string) bool { return name != killRecovery }), p.lagChart("Open-loop lag"),
-	}
+		p.accountTable(),
+	}, p.verbTable(), []page.Block{
+		p.timingTable(func(name string) bool { return name != killRecovery }), p.lagChart("Open-loop lag"),
+	})
 }
 
 func (p Part) killSection(load Load) []page.Block {
@@ -39,10 +44,19 @@ func (p Part) killSection(load Load) []page.Block {
 	return []page.Block{
 		page.Heading("Kills"),
 		page.Paragraph(fmt.Sprintf("Seed %d chose when each SIGKILL was armed. Each came after the last recovery, with the engine at work, "+
-			"and the engine stayed down until it had missed a write.", load.Seed)),
+			"and the engine stayed down until it had missed a write.%s", load.Seed, p.transactionRemark())),
 		p.timingTable(func(name string) bool { return name == killRecovery }),
 		page.Details{Title: "Each kill", Blocks: []page.Block{p.outageTable("Restart to caught up ms", p.kills())}},
 	}
+}
+
+func (p Part) transactionRemark() string {
+	kills := slices.DeleteFunc(p.kills(), func(o Outage) bool { return o.Transactions == 0 })
+	if len(kills) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" %s left a transaction open. By default MongoDB ends one after 60 to 90 s, "+
+		"and the recovery includes any wait for that.", page.Plural(len(kills), "kill"))
 }
 
 func (p Part) failoverSection(load Load) []page.Block {
@@ -70,6 +84,21 @@ func (p Part) accountTable() page.Table {
 			inMS(p.Stop.EndedMS - p.Stop.AskedMS), strconv.Itoa(p.Stop.ExitCode),
 		}},
 	}
+}
+
+// verbTable is left out for bundle format 1, which had only inserts and never read the past.
+func (p Part) verbTable() []page.Block {
+	if p.PastReads == 0 {
+		return nil
+	}
+	return []page.Block{page.Table{
+		Figures: true,
+		Header:  []string{"Part", "Inserts", "Updates", "Replaces", "Deletes", "Reads at earlier points"},
+		Rows: [][]string{{
+			p.Name, page.Count(p.countOf(model.Insert)), page.Count(p.countOf(model.Update, model.Unset)),
+			page.Count(p.countOf(model.Replace)), page.Count(p.countOf(model.Delete)), page.Count(p.PastReads),
+		}},
+	}}
 }
 
 func (p Part) outageTable(recovery string, outages []Outage) page.Table {

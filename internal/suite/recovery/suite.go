@@ -98,22 +98,29 @@ func (c Config) program() bundle.Program {
 	return bundle.Program{Name: bundle.Argon, Version: c.Release.Version, SHA256: c.Release.SHA256}
 }
 
-func (p plan) cell(name string, length int, script func(*trial, context.Context) error) suite.Cell {
+func (p plan) cell(name string, length int, steps func(*trial, context.Context) error) suite.Cell {
 	return suite.Cell{
 		ID: name, Title: name, Estimate: seconds(length),
-		Measure: func(ctx context.Context) (any, error) { return p.measure(ctx, name, script) },
+		Measure: func(ctx context.Context) (any, error) { return p.measure(ctx, name, steps) },
 	}
 }
 
 // measure plays one part, in a new process and on a new metadata database.
-func (p plan) measure(ctx context.Context, name string, script func(*trial, context.Context) error) (Part, error) {
+func (p plan) measure(ctx context.Context, name string, steps func(*trial, context.Context) error) (Part, error) {
 	p.run.Progress.Logf("measure   %s", p.config.length(name))
 	metadata, err := p.run.NewMetadata()
 	if err != nil {
 		return Part{}, err
 	}
-	t := &trial{Part: Part{Name: name}, config: p.config, run: p.run, tail: new(proc.Tail)}
-	if t.log, err = p.run.Log(string(bundle.Subject)); err != nil {
+	t := &trial{Part: Part{Name: name}, config: p.config, run: p.run, appName: metadata.Name, tail: new(proc.Tail)}
+	t.script = newScript(p.config.Mixed, 0)
+	if load := p.config.Load; name == loadPart {
+		t.script, t.batch = newScript(p.config.Mixed, load.Rate), load.batch()
+	}
+	if _, err := p.run.Load(failuresKey(name), &t.EarlierFailures); err != nil {
+		return Part{}, err
+	}
+	if t.output, err = p.run.Log(string(bundle.Subject)); err != nil {
 		return Part{}, err
 	}
 	if t.writer, err = p.run.Mongo.NewClient(); err != nil {
@@ -123,11 +130,11 @@ func (p plan) measure(ctx context.Context, name string, script func(*trial, cont
 	if err := t.writer.Ping(ctx, nil); err != nil { // so that no write pays for finding the primary
 		return Part{}, err
 	}
-	t.subject = p.newSubject(metadata.Name, io.MultiWriter(t.tail, t.log))
+	t.subject = p.newSubject(metadata.Name, io.MultiWriter(t.tail, t.output))
 	if t.process, t.sandbox, err = t.subject.Start(ctx); err != nil {
 		return Part{}, err
 	}
-	if err := t.play(ctx, script); err != nil {
+	if err := t.play(ctx, steps); err != nil {
 		return Part{}, p.keepEvidence(ctx, t.Part, err)
 	}
 	return t.Part, p.run.Drop(ctx, metadata)
@@ -135,7 +142,8 @@ func (p plan) measure(ctx context.Context, name string, script func(*trial, cont
 
 func (p plan) newSubject(metadata string, log io.Writer) subject.Subject {
 	// A call gets longer than a write does, so that a stuck engine is reported by its missing writes.
-	setting := subject.Setting{Mongo: p.run.Mongo, Metadata: metadata, Log: log, Patience: p.config.Patience + time.Minute}
+	patience := p.config.Patience + longestTransaction + time.Minute
+	setting := subject.Setting{Mongo: p.run.Mongo, Metadata: metadata, Log: log, Patience: patience}
 	if p.config.released() {
 		setting.Binary = p.releaseCopy()
 		return &subject.Console{Setting: setting, Release: p.config.Release, Port: p.port}
@@ -145,7 +153,7 @@ func (p plan) newSubject(metadata string, log io.Writer) subject.Subject {
 }
 
 func (p plan) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
-	header.Metrics, header.Method = bundle.FirstMetrics(header.Suite), bundle.NearestRank
+	header.Metrics, header.Method = append(bundle.FirstMetrics(header.Suite), worstRecovery), bundle.NearestRank
 	parts, err := suite.Decode[Part](cells)
 	return &Result{Header: header, Config: p.config, Parts: parts}, err
 }

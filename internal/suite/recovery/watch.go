@@ -2,11 +2,14 @@ package recovery
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
+	"go.mongodb.org/mongo-driver/v2/mongo/readconcern"
 
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
@@ -15,49 +18,74 @@ import (
 	"github.com/argonbench/argonbench/internal/workload"
 )
 
-const pollEvery = 2 * time.Millisecond
+const (
+	pollEvery = 2 * time.Millisecond
+	// A poll reads only beyond the highest LSN seen. An engine may commit a lower one later,
+	// so one poll in this many asks for the longest awaited document instead.
+	lookBackEvery = 50
+)
+
+// errBehind is no wrong answer: a paused mongod or a full disk would cause it too.
+var errBehind = errors.New("the engine did not catch up")
 
 // watch polls the log while any write is awaited, until ctx ends or the engine
 // falls too far behind.
 func (t *trial) watch(ctx context.Context) error {
-	for {
-		state, err := t.ledger.await(ctx, func(now tally) bool { return now.oldest < now.sent })
+	var highestLSN int64
+	for polls := 1; ; polls++ {
+		state, err := t.tracker.await(ctx, func(now tally) bool { return now.oldest < now.sent })
 		if err != nil {
 			return err
 		}
-		asked := t.ledger.now()
-		numbers, err := t.recordsFrom(ctx, state.oldest)
+		asked, awaited := t.tracker.now(), t.tracker.write(state.oldest)
+		filter := bson.M{"lsn": bson.M{"$gt": highestLSN}}
+		lookBack := polls%lookBackEvery == 0
+		if lookBack {
+			filter = bson.M{"document_id": workload.ID(awaited.Document)}
+		}
+		records, err := t.findRecords(ctx, readconcern.Majority(), filter)
 		if err != nil && !mongodb.Interrupted(err) {
 			return fmt.Errorf("read the log: %w", err)
 		}
-		t.ledger.see(numbers)
-		if t.ledger.tally().oldest == state.oldest && t.overdue(state, asked) {
-			return fmt.Errorf("the engine did not catch up: %s was not in its log after %s (-patience)", workload.ID(state.oldest), t.config.Patience)
+		if t.tracker.see(records); len(records) > 0 && !lookBack {
+			highestLSN = records[len(records)-1].LSN
+		}
+		stuck := lookBack && t.tracker.tally().oldest == state.oldest
+		if stuck && t.overdue(state, asked) && !t.recheckTransactions(ctx) {
+			return fmt.Errorf("%w: a write of %s was not in its log after %s (-patience)",
+				errBehind, workload.ID(awaited.Document), t.config.Patience)
 		}
 		time.Sleep(pollEvery)
 	}
 }
 
-// overdue counts only the time for which the engine has been up.
+// overdue reports whether the oldest awaited write has used up the patience. That
+// counts only while the engine is up, and not while its batch may still be filling.
 func (t *trial) overdue(state tally, nowMS float64) bool {
-	upSince := t.upSinceMS.Load()
-	return upSince != nil && state.owedSinceMS > 0 && nowMS-max(*upSince, state.owedSinceMS) > stats.Milliseconds(t.config.Patience)
+	upSince, awaited := t.upSinceMS.Load(), t.tracker.write(state.oldest)
+	if upSince == nil || !awaited.applied() {
+		return false
+	}
+	lastOfBatch := t.tracker.write(min(state.oldest+t.batch, state.sent-1))
+	since := max(*upSince, awaited.appliedByMS(), lastOfBatch.SentMS)
+	if excused := t.excusedMS.Load(); excused != nil {
+		since = max(since, *excused)
+	}
+	return nowMS-since > stats.Milliseconds(t.config.Patience)
 }
 
-// recordsFrom lists the writes from first on that have a committed record. Ids
-// sort as their numbers do, so it reads only the end of an index, however long the log.
-func (t *trial) recordsFrom(ctx context.Context, first int) ([]int, error) {
-	filter := bson.M{"branch_id": t.sandbox.Branch, "collection": collection, "document_id": bson.M{"$gte": workload.ID(first)}}
-	cursor, err := t.run.Mongo.Client.Database(t.sandbox.Metadata).Collection(protocol.LogCollection).
-		Find(ctx, filter, options.Find().SetProjection(bson.M{"_id": 0, "document_id": 1}))
+// findRecords returns the sandbox's records that match a filter, in the order of their LSNs.
+func (t *trial) findRecords(ctx context.Context, concern *readconcern.ReadConcern, filter bson.M) ([]engine.Record, error) {
+	filter["branch_id"], filter["collection"] = t.sandbox.Branch, collection
+	log := t.run.Mongo.Client.Database(t.sandbox.Metadata).
+		Collection(protocol.LogCollection, options.Collection().SetReadConcern(concern))
+	fields := bson.M{"_id": 0, "document_id": 1, "lsn": 1}
+	cursor, err := log.Find(ctx, filter, options.Find().SetProjection(fields))
 	if err != nil {
 		return nil, err
 	}
 	var records []engine.Record
 	err = cursor.All(ctx, &records)
-	numbers := make([]int, len(records))
-	for i, record := range records {
-		numbers[i] = workload.Index(record.DocumentID)
-	}
-	return numbers, err
+	slices.SortFunc(records, byLSN)
+	return records, err
 }

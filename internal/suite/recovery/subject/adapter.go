@@ -2,6 +2,9 @@ package subject
 
 import (
 	"context"
+	"iter"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/sys/proc"
@@ -19,7 +22,9 @@ type Adapter struct {
 
 // Start implements Subject.
 func (a *Adapter) Start(ctx context.Context) (_ *proc.Process, _ Sandbox, err error) {
-	a.process, err = engine.Start(ctx, engine.Options{Binary: a.Binary, URI: a.Mongo.URI, Metadata: a.Metadata, Log: a.Log, Patience: a.Patience})
+	a.process, err = engine.Start(ctx, engine.Options{
+		Binary: a.Binary, URI: a.Mongo.URI, Metadata: a.Metadata, AppName: a.Metadata, Log: a.Log, Patience: a.Patience,
+	})
 	if err != nil {
 		return nil, Sandbox{}, err
 	}
@@ -47,10 +52,23 @@ func (a *Adapter) Barrier(ctx context.Context) error {
 	return err
 }
 
-// Reconstruct implements Subject. It reads at the head, which the barrier must have moved.
-func (a *Adapter) Reconstruct(ctx context.Context, collection string, _ int64) (content Content, err error) {
-	if content.Documents, _, err = a.process.Read(ctx, a.branch, collection, 0, true); err == nil {
-		content.Digest, err = a.process.DigestKept(ctx)
-	}
-	return content, err
+// PromisesBarrier implements Subject. The protocol makes that promise.
+func (a *Adapter) PromisesBarrier() bool { return true }
+
+// Rebuild implements Subject. The barrier must have moved the head.
+func (a *Adapter) Rebuild(ctx context.Context, collection string, _ int64) (Content, error) {
+	const head = 0
+	return a.RebuildAt(ctx, collection, head)
+}
+
+// RebuildAt implements Subject.
+func (a *Adapter) RebuildAt(ctx context.Context, collection string, lsn int64) (Content, error) {
+	count, digest, err := a.process.Content(ctx, a.branch, collection, lsn)
+	return Content{count, digest}, err
+}
+
+// Expect implements Subject.
+func (a *Adapter) Expect(documents iter.Seq[bson.Raw]) Content {
+	count, digest := a.process.ExpectAll(documents)
+	return Content{count, digest}
 }

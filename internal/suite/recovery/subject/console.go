@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
@@ -51,7 +52,8 @@ func (c *Console) Start(ctx context.Context) (*proc.Process, Sandbox, error) {
 	}
 	var tail proc.Tail
 	cmd := command(c.Binary, io.MultiWriter(&tail, c.Log), "console", "--host", loopback, "--port", strconv.Itoa(port), "--no-browser")
-	cmd.Env = append(cmd.Env, mongodb.URIVariable+"="+c.Mongo.URI.Reveal(), "ARGON_METADATA_DB="+c.Metadata)
+	uri := engine.WithAppName(c.Mongo.URI.Reveal(), c.Metadata)
+	cmd.Env = append(cmd.Env, mongodb.URIVariable+"="+uri, "ARGON_METADATA_DB="+c.Metadata)
 	process, err := proc.Start(cmd)
 	if err != nil {
 		return nil, Sandbox{}, fmt.Errorf("the binary will not start: %w", err)

@@ -3,11 +3,13 @@ package subject
 import (
 	"context"
 	"fmt"
+	"iter"
 	"net/url"
 	"strconv"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 
+	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 )
 
@@ -74,25 +76,44 @@ func (c *Console) Barrier(ctx context.Context) error {
 	return c.api.get(ctx, c.branchPath()+"/diff", nil)
 }
 
-// Reconstruct implements Subject. With no barrier, the head can trail a visible record.
-func (c *Console) Reconstruct(ctx context.Context, collection string, lsn int64) (Content, error) {
-	err := c.await(ctx, fmt.Sprintf("the branch's head did not reach LSN %d", lsn), func() (bool, error) {
+// PromisesBarrier implements Subject. Before v2.1 there is none, and later it is only
+// a side effect of asking for a diff.
+func (c *Console) PromisesBarrier() bool { return false }
+
+// Rebuild implements Subject. With no barrier, the head can trail a visible record.
+func (c *Console) Rebuild(ctx context.Context, collection string, lastLSN int64) (Content, error) {
+	err := c.await(ctx, fmt.Sprintf("the branch's head did not reach LSN %d", lastLSN), func() (bool, error) {
 		now, err := c.branch(ctx)
-		return now.Head >= lsn, err
+		return now.Head >= lastLSN, err
 	})
 	if err != nil {
 		return Content{}, err
 	}
-	return c.readPages(ctx, collection)
+	return c.readPages(ctx, url.Values{"collection": {collection}})
 }
 
-func (c *Console) readPages(ctx context.Context, collection string) (content Content, err error) {
+// RebuildAt implements Subject.
+func (c *Console) RebuildAt(ctx context.Context, collection string, lsn int64) (Content, error) {
+	return c.readPages(ctx, url.Values{"collection": {collection}, "lsn": {strconv.FormatInt(lsn, 10)}})
+}
+
+// Expect implements Subject.
+func (c *Console) Expect(documents iter.Seq[bson.Raw]) (content Content) {
+	for document := range documents {
+		content.Documents++
+		content.Digest.AddCanonical(engine.Canonical(document))
+	}
+	return content
+}
+
+func (c *Console) readPages(ctx context.Context, query url.Values) (content Content, err error) {
+	query.Set("limit", strconv.Itoa(pageSize))
 	for {
 		var page struct {
 			Total     int
 			Documents []map[string]any
 		}
-		query := url.Values{"collection": {collection}, "limit": {strconv.Itoa(pageSize)}, "skip": {strconv.Itoa(content.Documents)}}
+		query.Set("skip", strconv.Itoa(content.Documents))
 		if err := c.api.get(ctx, c.branchPath()+"/time-travel/query?"+query.Encode(), &page); err != nil {
 			return content, err
 		}
@@ -105,11 +126,11 @@ func (c *Console) readPages(ctx context.Context, collection string) (content Con
 	}
 }
 
-// add gives qty back the type that JSON took from it.
+// add counts a document that came as JSON, in which the int32 qty has become a float64.
 func (c *Content) add(document map[string]any) {
 	if qty, ok := document["qty"].(float64); ok && qty == float64(int32(qty)) {
 		document["qty"] = int32(qty)
 	}
 	c.Documents++
-	c.Digest.Add(fmt.Sprint(document["_id"]), document)
+	c.Digest.AddCanonical(protocol.Canonical(document))
 }

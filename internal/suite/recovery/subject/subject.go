@@ -4,11 +4,16 @@ package subject
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"iter"
 	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/mongodb"
+	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
@@ -17,12 +22,17 @@ type Subject interface {
 	// Start starts a process, which the caller must end, and returns once no
 	// write can be missed. The first call makes the sandbox; later ones resume it.
 	Start(ctx context.Context) (*proc.Process, Sandbox, error)
-	// Barrier asks the engine to log every acknowledged write. Argon before v2.1
-	// has no such call, so the caller must still look at the log.
+	// Barrier asks the engine to log every acknowledged write.
 	Barrier(ctx context.Context) error
-	// Reconstruct has the engine rebuild a whole collection from its log, whose
-	// last record has that LSN.
-	Reconstruct(ctx context.Context, collection string, lsn int64) (Content, error)
+	// PromisesBarrier reports whether a record that is missing after Barrier is a broken promise.
+	PromisesBarrier() bool
+	// Rebuild has the engine rebuild a whole collection at the branch's head. The last
+	// record in the log has that LSN.
+	Rebuild(ctx context.Context, collection string, lastLSN int64) (Content, error)
+	// RebuildAt has it rebuild the collection as it was at an LSN.
+	RebuildAt(ctx context.Context, collection string, lsn int64) (Content, error)
+	// Expect returns what Rebuild must return for a collection of these documents.
+	Expect(documents iter.Seq[bson.Raw]) Content
 }
 
 // A Sandbox says where native writes go, and where their records must appear.
@@ -37,10 +47,15 @@ type Content struct {
 	Digest    protocol.Digest
 }
 
+func (c Content) String() string {
+	return fmt.Sprintf("%s with digest %s", page.Plural(c.Documents, "document"), c.Digest)
+}
+
 // Setting is what either subject is run with.
 type Setting struct {
-	Binary   string
-	Mongo    *mongodb.Deployment
+	Binary string
+	Mongo  *mongodb.Deployment
+	// Metadata is the engine's database, and the appName of its connections.
 	Metadata string
 	Log      io.Writer
 	// Patience is how long a start, or any one call, may take.

@@ -1,5 +1,6 @@
 // Command standin is a stand-in for an Argon release binary, and is not Argon.
-// It serves the routes that the recovery suite uses, over the baseline engine.
+// It serves the routes that the recovery suite uses. The baseline engine keeps its
+// branches, and its capture is its own. $FAULT names a fault to plant.
 package main
 
 import (
@@ -8,10 +9,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -23,13 +26,14 @@ import (
 )
 
 // pageLimit is far below Argon's, so that a short run needs several pages.
-const pageLimit = 7
+const pageLimit = 3
 
 var ctx = context.Background()
 
 type console struct {
 	engine   protocol.Engine
 	metadata *mongo.Database
+	capture  *capture
 }
 
 func main() {
@@ -46,9 +50,12 @@ func main() {
 	stopped, _ := signal.NotifyContext(ctx, os.Interrupt)
 	uri, metadata := os.Getenv("MONGODB_URI"), os.Getenv("ARGON_METADATA_DB")
 	log.Println("stand-in connecting to", uri)
-	c := console{must(baseline.Open(ctx, uri, metadata)), must(mongo.Connect(options.Client().ApplyURI(uri))).Database(metadata)}
+	database := must(mongo.Connect(options.Client().ApplyURI(uri))).Database(metadata)
+	c := console{must(baseline.Open(ctx, uri, metadata)), database, &capture{metadata: database}}
 	if id := c.sandbox(); id != "" {
-		must(0, c.engine.StartCapture(ctx, id))
+		c.capture.branch, c.capture.sandbox = id, database.Client().Database(protocol.SandboxDatabase(id))
+		c.capture.spoil = spoiler(os.Getenv("FAULT"))
+		go c.capture.run()
 	}
 	go http.Serve(must(net.Listen("tcp", net.JoinHostPort(*host, *port))), c.routes())
 	<-stopped.Done()
@@ -63,10 +70,17 @@ func (c console) routes() http.Handler {
 		"POST /api/v1/projects":                     func(*http.Request) any { return must("", c.engine.Import(ctx, "argonbench_absent")) },
 		"POST /api/v1/projects/{project}/sandboxes": c.makeSandbox,
 		branch:                        c.describe,
-		branch + "/diff":              func(*http.Request) any { return must("", c.engine.Barrier(ctx, c.sandbox())) },
+		branch + "/diff":              func(*http.Request) any { return c.capture.barrier() },
 		branch + "/time-travel/query": c.query,
 	} {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { must(0, json.NewEncoder(w).Encode(answer(r))) })
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			reply := answer(r)
+			if err, failed := reply.(error); failed {
+				http.Error(w, err.Error(), http.StatusInternalServerError)
+				return
+			}
+			_ = json.NewEncoder(w).Encode(reply) // the suite may have stopped listening
+		})
 	}
 	return mux
 }
@@ -84,7 +98,11 @@ func (c console) makeSandbox(r *http.Request) any {
 	var request struct{ Name string }
 	must(0, json.NewDecoder(r.Body).Decode(&request))
 	id := must(c.engine.Checkout(ctx, must(c.engine.Main(ctx)), request.Name))
-	return must(bson.M{"branch": request.Name}, c.engine.StartCapture(ctx, id))
+	c.capture.branch, c.capture.sandbox = id, c.metadata.Client().Database(protocol.SandboxDatabase(id))
+	c.capture.lingers = os.Getenv("FAULT") == "lingers"
+	c.capture.begin(must(c.engine.Load(ctx, id)).Head)
+	go c.capture.run()
+	return bson.M{"branch": request.Name}
 }
 
 func (c console) describe(*http.Request) any {
@@ -93,15 +111,18 @@ func (c console) describe(*http.Request) any {
 }
 
 func (c console) query(r *http.Request) any {
-	id, collection := c.sandbox(), r.FormValue("collection")
-	var names []string
-	must(0, c.metadata.Collection(protocol.LogCollection).Distinct(ctx, "document_id", bson.M{"branch_id": id, "collection": collection}).Decode(&names))
-	branch, skip := must(c.engine.Load(ctx, id)), must(strconv.Atoi(r.FormValue("skip")))
-	var documents []map[string]any
-	for _, name := range names[skip:min(skip+pageLimit, len(names))] {
-		documents = append(documents, must(branch.Document(collection, name)))
+	branch, skip := must(c.engine.Load(ctx, c.sandbox())), must(strconv.Atoi(r.FormValue("skip")))
+	lsn := branch.Head
+	if text := r.FormValue("lsn"); text != "" {
+		lsn = must(strconv.ParseInt(text, 10, 64))
 	}
-	return bson.M{"lsn": branch.Head, "total": len(names), "documents": documents}
+	byID := map[string]map[string]any{}
+	must(branch.CollectionAt(r.FormValue("collection"), lsn)).Each(func(id string, document map[string]any) { byID[id] = document })
+	var documents []map[string]any
+	for _, id := range slices.Sorted(maps.Keys(byID))[skip:min(skip+pageLimit, len(byID))] {
+		documents = append(documents, byID[id])
+	}
+	return bson.M{"lsn": lsn, "total": len(byID), "documents": documents}
 }
 
 func must[Value any](value Value, err error) Value {

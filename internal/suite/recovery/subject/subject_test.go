@@ -1,0 +1,69 @@
+package subject
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"github.com/argonbench/argonbench/internal/workload"
+)
+
+func consoleOver(t *testing.T, handler http.HandlerFunc) *Console {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return &Console{api: newAPI(server.Listener.Addr().String(), time.Minute)}
+}
+
+func TestPagesOfJSONDigestAsTheirBSONDoes(t *testing.T) {
+	var documents []bson.Raw
+	var served []map[string]any
+	for i := range 5 {
+		documents, served = append(documents, workload.Raw(i, 7)), append(served, workload.Fields(i, 7))
+	}
+	c := consoleOver(t, func(w http.ResponseWriter, r *http.Request) {
+		skip, _ := strconv.Atoi(r.FormValue("skip"))
+		if r.FormValue("lsn") != "12" {
+			http.Error(w, "another LSN", http.StatusBadRequest)
+			return
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{"total": len(served), "documents": served[skip:min(skip+2, len(served))]})
+	})
+	found, err := c.RebuildAt(t.Context(), "writes", 12)
+	if want := c.Expect(slices.Values(documents)); err != nil || found != want {
+		t.Errorf("found %v (%v), want %v", found, err, want)
+	}
+	documents[4] = workload.Raw(4, 8)
+	if found == c.Expect(slices.Values(documents)) {
+		t.Error("another qty gives the same digest")
+	}
+	if _, err := c.RebuildAt(t.Context(), "writes", 13); err == nil || !strings.Contains(err.Error(), "400 Bad Request: another LSN") {
+		t.Errorf("a refusal gives the error %v", err)
+	}
+}
+
+func TestARedirectIsNotFollowed(t *testing.T) {
+	c := consoleOver(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/health" {
+			http.Redirect(w, r, "/elsewhere", http.StatusFound)
+		}
+	})
+	if err := c.api.get(t.Context(), "/health", nil); err == nil || !strings.Contains(err.Error(), "302") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestEarlyReleasesAreThoseBeforeTheBarrier(t *testing.T) {
+	for version, want := range map[string]bool{"1.9.0": true, "2.0.1": true, "2.1.0-rc1": false, "2.1.2": false, "2.12.0": false} {
+		if got := (Release{Version: version}).Early(); got != want {
+			t.Errorf("%s: early is %v", version, got)
+		}
+	}
+}
