@@ -84,8 +84,13 @@ func run(pkg string, argv []string) error {
 	if pkg != argonbench || !startsMongod(argv) {
 		return withBinary(pkg, func(binary string) error { return relay(binary, argv) })
 	}
-	// On a new machine, mongod is installed while argonbench is compiled. The run waits
-	// for that install to end, and if it failed, tries again and says why.
+	// On a new machine, argonbench's modules are downloaded while the fetcher is compiled.
+	// The build that follows reports any failure.
+	download := exec.Command("go", "list", "-deps", "-buildvcs=false", pkg)
+	_ = download.Start()
+	defer func() { _ = download.Wait() }()
+	// Then mongod is installed while argonbench is compiled. The run waits for that
+	// install to end, and if it failed, tries again and says why.
 	return withBinary(fetch, func(fetcher string) error {
 		ctx, stop := context.WithCancel(context.Background())
 		install := exec.CommandContext(ctx, fetcher, "-early", "mongod")
@@ -117,7 +122,7 @@ func withBinary(pkg string, use func(binary string) error) error {
 	}
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, filepath.Base(pkg))
-	build := exec.Command("go", "run", "-exec=cp", "-trimpath", "-buildvcs=false", pkg, binary)
+	build := exec.Command("go", "run", "-exec=cp", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", pkg, binary)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stdout, build.Stderr = os.Stderr, os.Stderr
 	if err := build.Run(); err != nil {
