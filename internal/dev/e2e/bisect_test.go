@@ -63,6 +63,7 @@ func TestBisectStepsOverABrokenCommitAndResumes(t *testing.T) {
 	}
 	contains(t, testkit.Read(t, dir, "report.md"), "undefined: missing", `&lt;script>\|x`)
 	contains(t, testkit.OpenPage(t, filepath.Join(dir, "report.html")), "&lt;script&gt;|x")
+	testkit.CheckLayout(t, filepath.Join(dir, "report.html"), "The first slow commit is")
 	holdsNone(t, dir, repo, sh.dir)
 	sh.run(0, "verify", first)
 	sh.run(0, "verify", filepath.Join(dir, steps[2].Bundle))
