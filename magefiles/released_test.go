@@ -19,7 +19,7 @@ import (
 func TestEveryTargetKeepsItsArgumentsAndOptions(t *testing.T) {
 	today := targets(t)
 	isOption := func(word string) bool { return strings.HasPrefix(word, "-") }
-	for _, line := range strings.Split(strings.TrimSpace(testkit.Read(t, "testdata", "released.txt")), "\n") {
+	for line := range strings.Lines(testkit.Read(t, "testdata", "released.txt")) {
 		then := strings.Fields(line)
 		now, exists := today[then[0]]
 		lost := slices.ContainsFunc(then, func(word string) bool { return isOption(word) && !slices.Contains(now, word) })

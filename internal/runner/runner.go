@@ -92,7 +92,11 @@ func (r *Runner) execute(ctx context.Context, run *suite.Run, s suite.Suite, unt
 	if provisions && !run.Finished("build") {
 		defer provision.InstallEarly(ctx, run, s)()
 	}
+	stopWatching := host.WatchSuspension()
 	err := run.Execute(ctx, stages)
+	if pause := stopWatching(); pause > 0 {
+		r.Progress.Logf("the run was suspended for %s; no figure that it keeps was timed across that", progress.Duration(pause))
+	}
 	if err == nil {
 		return run.Close()
 	}

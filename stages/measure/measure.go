@@ -59,7 +59,10 @@ func audit(ctx context.Context, run *suite.Run, s suite.Suite) error {
 	if s.Audit == nil || run.Saved(suite.AuditKey) {
 		return nil
 	}
-	record, err := s.Audit(ctx)
+	// An audit times nothing, but its calls have deadlines, which a suspension would pass.
+	record, err := measureAwake(ctx, run, suite.Cell{
+		Title: "the audit", Measure: func(ctx context.Context) (any, error) { return s.Audit(ctx) },
+	})
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/dev/testkit"
 	"github.com/argonbench/argonbench/internal/dev/testkit/stagetest"
 	"github.com/argonbench/argonbench/internal/suite"
@@ -69,6 +70,20 @@ func TestAWrongAnswerIsFinalEvenInASuspendedCell(t *testing.T) {
 		return 0, wrong
 	}))
 	if !suite.IsWrong(err) || suite.CheckNotFailed(run.Path()) == nil {
+		t.Errorf("it gave: %v", err)
+	}
+}
+
+func TestASuspendedAuditIsNotCalledAHungEngine(t *testing.T) {
+	run, attempts := stagetest.Run(t), 0
+	err := audit(t.Context(), run, suite.Suite{Audit: func(context.Context) (record bundle.Audit, err error) {
+		if attempts++; attempts == 1 {
+			suspend(t)
+			err = errors.New("a deadline passed meanwhile")
+		}
+		return record, err
+	}})
+	if err != nil || !run.Saved(suite.AuditKey) {
 		t.Errorf("it gave: %v", err)
 	}
 }

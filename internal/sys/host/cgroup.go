@@ -19,7 +19,7 @@ var ownCgroups = cgroups{os.DirFS("/")}
 // folders lists this process's group and those above it, since a limit on any of them holds.
 // A container may see only its own, at the top, so some of the folders may not exist.
 func (c cgroups) folders(controller string) (folders []string) {
-	for _, line := range strings.Split(c.read("proc/self/cgroup"), "\n") {
+	for line := range strings.SplitSeq(c.read("proc/self/cgroup"), "\n") {
 		fields := strings.SplitN(line, ":", 3) // the hierarchy, its controllers (none in version 2), the group
 		if len(fields) < 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), controller) {
 			continue
