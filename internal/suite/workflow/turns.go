@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,45 +44,57 @@ type partner struct {
 	wait func(metric string) bool
 }
 
-// playInTurns runs each player as a coroutine, so that only one runs at a time. Both follow
-// one script, so they wait at the same points. The order flips after each turn, which
-// gives A B B A A B ...: each side follows itself as often as it follows the other.
-func playInTurns(ctx context.Context, script Script, coin *rand.Rand, base, subject *player) (Paired, error) {
-	var result Paired
-	var failure error
-	players, scenarios := [2]*player{base, subject}, [2]*Scenario{&result.Base, &result.Subject}
-	var resume [2]func() (string, bool)
-	for i, p := range players {
-		var stop func()
-		resume[i], stop = iter.Pull(func(wait func(string) bool) {
-			p.partner = &partner{players[1-i], wait}
-			var err error
-			if *scenarios[i], err = p.play(ctx, script); err != nil && failure == nil {
-				failure = fmt.Errorf("the %s: %w", p.side, err)
+func playInTurns(ctx context.Context, script Script, coin *rand.Rand, base, subject *player) (result Paired, err error) {
+	side := func(p, other *player, scenario *Scenario) func(wait func(string) bool) error {
+		return func(wait func(string) bool) (err error) {
+			p.partner = &partner{other, wait}
+			if *scenario, err = p.play(ctx, script); err != nil {
+				return fmt.Errorf("the %s: %w", p.side, err)
 			}
-		})
-		defer stop()
-	}
-	leader := map[string]int{}
-	for metric, more := untimed, true; more; {
-		first, begun := leader[metric]
-		if !begun {
-			first = coin.IntN(2)
-		}
-		if leader[metric] = 1 - first; metric != untimed && result.First == "" {
-			result.First = players[first].side
-		}
-		for _, i := range []int{first, 1 - first} {
-			if metric, more = resume[i](); failure != nil {
-				return Paired{}, failure
-			}
+			return nil
 		}
 	}
+	first, err := alternate(coin, side(base, subject, &result.Base), side(subject, base, &result.Subject))
+	if err != nil {
+		return Paired{}, err
+	}
+	result.First = []bundle.Side{base.side, subject.side}[first]
 	// Each side's watch on the host took the other engine for a stranger.
 	a, b := result.Base.Noise, result.Subject.Noise
 	a.OthersSeconds = max(0, a.OthersSeconds-b.Engine.CPUSeconds)
 	b.OthersSeconds = max(0, b.OthersSeconds-a.Engine.CPUSeconds)
 	return result, nil
+}
+
+// alternate runs two sides as coroutines, so that only one runs at a time. Both must wait at the
+// same points. A metric's order flips after each turn, which gives A B B A A B ...: each side follows
+// itself as often as it follows the other. It returns who made the first timed call, as 0 or 1.
+func alternate(coin *rand.Rand, a, b func(wait func(metric string) bool) error) (began int, failure error) {
+	var resume [2]func() (string, bool)
+	for i, side := range []func(func(string) bool) error{a, b} {
+		var stop func()
+		resume[i], stop = iter.Pull(func(wait func(string) bool) {
+			err := side(wait)
+			failure = cmp.Or(failure, err)
+		})
+		defer stop()
+	}
+	leader, timed := map[string]int{}, false
+	for metric, more := untimed, true; more; {
+		first, begun := leader[metric]
+		if !begun {
+			first = coin.IntN(2)
+		}
+		if leader[metric] = 1 - first; metric != untimed && !timed {
+			began, timed = first, true
+		}
+		for _, i := range []int{first, 1 - first} {
+			if metric, more = resume[i](); failure != nil {
+				return 0, failure
+			}
+		}
+	}
+	return began, nil
 }
 
 // turns are one side's turns at a metric. They also charge it with its engine's CPU time,
