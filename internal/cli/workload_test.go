@@ -81,6 +81,7 @@ func TestAMistakeInAFileIsRefusedWithItsLine(t *testing.T) {
 	for text, message := range map[string]string{
 		"\nconcurency = [1]":                            `line 2: there is no key "concurency"; the nearest is concurrency`,
 		"sizes = [\n100,\n200]\nread-samples = 0":       "line 4: -read-samples must be at least 1",
+		"# nothing\n":                                   "has no key and no table",
 		"timeout = 30":                                  `line 1: timeout cannot be "30": write a time with its unit`,
 		"sizes = [100\ndepths = [1]":                    "line 2: ",
 		"operations = [\"diff\", \"mrege\"]":            `line 1: operations cannot be "diff,mrege": there is no operation "mrege"; the nearest is merge`,

@@ -63,6 +63,9 @@ func Open(name string) (*File, error) {
 		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if len(values) == 0 { // as a copy that failed leaves, which must not pass for the defaults
+		return nil, fmt.Errorf("%s has no key and no table", name)
+	}
 	f.root, err = entry{file: f, value: values}.table()
 	return f, err
 }

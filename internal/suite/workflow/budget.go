@@ -149,7 +149,7 @@ func (b Budget) rule(metric bundle.Metric, s Scenario) ruling {
 	case r.why != "":
 	case !missed:
 		r.verdict = withinBudget
-	case s.disturbance() != "":
+	case s.disturbance() != "" && metric.Unit == bundle.Milliseconds: // a busy host changes no size
 		r.why = "it was missed while the host was busy with other work"
 	default:
 		r.verdict = overBudget

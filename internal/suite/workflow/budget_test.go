@@ -24,7 +24,7 @@ func TestABudgetDecidesTheExitCodeAndLeadsTheReport(t *testing.T) {
 		{"metadata_fork_ms@1000-1-1.p95", 1, true, 4, "Inconclusive: 1 of 1 figure"},
 		{"metadata_fork_ms.p99", 100, false, 4, "Inconclusive: 8 of 8 figures"},
 		{"import_ms", 1, false, 3, "Over budget: 8 of 8 figures."},
-		{"gc_reclaimed_bytes", 100, false, 3, "Over budget: 8 of 8 figures."}, // more is better
+		{"gc_reclaimed_bytes", 100, true, 3, "Over budget: 8 of 8 figures."}, // more is better, and a size is never disturbed
 		{"gc_reclaimed_bytes", 1, false, 0, "Within budget: 8 of 8 figures."},
 	} {
 		config := Default()
