@@ -26,7 +26,7 @@ func main() {
 func fetch(name string, early bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	for _, program := range []install.Program{install.Mongod, install.GolangciLint} {
+	for _, program := range []install.Program{install.Mongod, install.Mongodump, install.GolangciLint} {
 		if program.Name != name {
 			continue
 		}

@@ -18,6 +18,8 @@ var (
 	Rclone       = Program{Name: "rclone", Package: "rclone", Version: "1.73.3", Release: rcloneRelease}
 	Node         = Program{Name: "node", Package: "nodejs", Version: "24.16.0", Release: nodeRelease, Whole: true} // with npm
 	Syncthing    = Program{Name: "syncthing", Package: "syncthing", Version: "2.0.15"}
+	Mongodump    = Program{Name: "mongodump", Package: "mongo-tools", Version: "100.13.0"}
+	Mongorestore = Program{Name: "mongorestore", Package: Mongodump.Package, Version: Mongodump.Version}
 	GolangciLint = Program{Name: "golangci-lint", Package: "golangci-lint", Version: "2.12.2"}
 )
 
