@@ -21,6 +21,8 @@ var areas = []area{
 	{"audit", audit},
 	{"freeze", freeze},
 	{"seed", seed},
+	{"data", dataArea},
+	{"million", million},
 	{"sync", syncArea},
 	{"plugin", pluginArea},
 }

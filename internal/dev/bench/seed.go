@@ -14,25 +14,35 @@ import (
 	"github.com/argonbench/argonbench/internal/workload"
 )
 
-func seed(ctx context.Context, s *session) error {
+// deployment starts a private replica set, which the caller closes.
+func (s *session) deployment(ctx context.Context) (*mongodb.Deployment, error) {
 	mongod, err := install.Mongod.Find(ctx, quiet)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	deployment, err := mongodb.Private{Binary: mongod, Dir: filepath.Join(s.dir, "mongo"), Members: 1, Log: io.Discard}.Start(ctx)
+	return mongodb.Private{Binary: mongod, Dir: filepath.Join(s.dir, "mongo"), Members: 1, Log: io.Discard}.Start(ctx)
+}
+
+// filling times the filling of a database, which it then drops.
+func filling(ctx context.Context, deployment *mongodb.Deployment, db *mongo.Database, fill func(context.Context, *mongo.Database) error) timed {
+	return func() (time.Duration, error) {
+		began := time.Now()
+		err := fill(ctx, db)
+		took := time.Since(began)
+		// A checkpoint, so that the next round does not pay for this one.
+		return took, errors.Join(err, deployment.Checkpoint(ctx), db.Drop(ctx))
+	}
+}
+
+func seed(ctx context.Context, s *session) error {
+	deployment, err := s.deployment(ctx)
 	if err != nil {
 		return err
 	}
 	defer deployment.Close()
-	db := deployment.Client.Database("seeded")
 	seeding := func(fill func(context.Context, *mongo.Database, int) error, documents int) timed {
-		return func() (time.Duration, error) {
-			began := time.Now()
-			err := fill(ctx, db, documents)
-			took := time.Since(began)
-			_, checkpointErr := deployment.Sizes(ctx) // so that the next round does not pay for this one
-			return took, errors.Join(err, checkpointErr, db.Drop(ctx))
-		}
+		return filling(ctx, deployment, deployment.Client.Database("seeded"),
+			func(ctx context.Context, db *mongo.Database) error { return fill(ctx, db, documents) })
 	}
 	return errors.Join(
 		s.ratio("seeding 200,000 documents, against a loop of 1,000-document `InsertMany`", 0.5, seeding(workload.Seed, 200_000), seeding(plainLoop, 200_000)),
