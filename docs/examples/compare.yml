@@ -1,5 +1,6 @@
 # For an engine's repository, as .github/workflows/compare.yml. It fails a pull
-# request that makes the engine slower. See docs/compare.md in argonbench.
+# request that makes the engine slower. Commit argonbench.toml, which says what is
+# gated, as .github/argonbench.toml first. See docs/compare.md in argonbench.
 name: compare
 
 on: pull_request
@@ -14,8 +15,6 @@ concurrency:
 env:
   # Pin a commit, so that the gate changes only when you change it.
   ARGONBENCH_VERSION: main
-  # The metrics that must not regress. Fewer are each judged more sharply.
-  GATE: metadata_fork_ms,head_materialize_after_snapshot_ms,sandbox_capture_ready_ms,native_write_to_observed_ms
 
 jobs:
   compare:
@@ -37,11 +36,17 @@ jobs:
       - name: Install argonbench
         run: go install "github.com/argonbench/argonbench/cmd/argonbench@$ARGONBENCH_VERSION"
 
-      # Codes 3 and 4 are verdicts, which the last step reads from the bundle.
+      # The configuration is the target's, so that a pull request cannot choose its own gate.
+      # Codes 3 and 4 are verdicts, which the last step acts on.
       - name: Compare
+        id: compare
         run: |
-          argonbench compare -engine . -base 'HEAD^1' -ref HEAD -gate "$GATE" -results "$RUNNER_TEMP/comparison" ||
-            case $? in 3 | 4) ;; *) exit 1 ;; esac
+          git show 'HEAD^1:.github/argonbench.toml' > "$RUNNER_TEMP/argonbench.toml"
+          code=0
+          argonbench compare -config "$RUNNER_TEMP/argonbench.toml" -engine . -base 'HEAD^1' -ref HEAD \
+            -results "$RUNNER_TEMP/comparison" || code=$?
+          echo "code=$code" >> "$GITHUB_OUTPUT"
+          case $code in 0 | 3 | 4) ;; *) exit 1 ;; esac
 
       - name: Verify and summarize
         run: |
@@ -56,11 +61,13 @@ jobs:
             ${{ runner.temp }}/comparison
             !${{ runner.temp }}/comparison/work
 
-      # Only a pass is green. To let an inconclusive run through, write passed | inconclusive.
+      # Only a pass is green. To let an inconclusive run through, write 0 | 4.
       - name: Gate
+        env:
+          CODE: ${{ steps.compare.outputs.code }}
         run: |
-          verdict=$(jq -r .verdict "$RUNNER_TEMP/comparison/raw.json")
-          case $verdict in
-            passed) ;;
-            *) echo "::error::The comparison's verdict is: $verdict"; exit 1 ;;
+          case $CODE in
+            0) ;;
+            3) echo "::error::A metric regressed, or is over its budget."; exit 1 ;;
+            *) echo "::error::The comparison was inconclusive."; exit 1 ;;
           esac
