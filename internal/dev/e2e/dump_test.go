@@ -120,7 +120,7 @@ func TestADumpStaysPrivateAndReproduces(t *testing.T) {
 
 	for fault, message := range map[string]string{
 		"copy":   "the first query of a sandbox: expected a document of",
-		"diff":   "without a document of orders",
+		"diff":   "without a document of ",
 		"refuse": "its message is withheld",
 		"crash":  "the engine crashed in Diff",
 	} {

@@ -103,5 +103,10 @@ func (c Config) Needs(cell Cell) suite.Needs {
 
 // patience is how long any one step of a cell may take before it counts as hung.
 func (c Config) patience(cell Cell) time.Duration {
-	return time.Minute + time.Duration(c.weight(cell))*time.Duration(cell.Workers)*time.Millisecond
+	each := time.Duration(c.weight(cell)) * time.Millisecond
+	if len(c.Operations) > 0 { // an engine may merge or undo with several majority writes for each change
+		const perChange, mostChanges = 100 * time.Millisecond, 1_000_000
+		each += time.Duration(min(c.changed(cell)*c.DivergenceRounds, mostChanges)) * perChange
+	}
+	return time.Minute + each*time.Duration(cell.Workers)
 }
