@@ -6,14 +6,15 @@ import (
 	"github.com/argonbench/argonbench/internal/dev/launch"
 )
 
-// Compare says whether an engine is slower than a base; -bundles=A,B gives the ratios of two bundles instead.
-func Compare(engine, ref, base, baseEngine, gate, bundles, results, resume, flags *string) {
+// Compare says whether an engine or a sync tool is slower than a base; -bundles=A,B gives the ratios of two bundles instead.
+func Compare(engine, ref, base, baseEngine, tool, baseTool, gate, bundles *string, hazards *bool, results, resume, flags *string) {
 	argv := []string{"compare"}
 	if bundles != nil {
 		argv = append(argv, strings.Split(*bundles, ",")...)
 	}
 	launch.Command(launch.Options{
 		"engine": engine, "ref": ref, "base": base, "base-engine": baseEngine, "gate": gate,
+		"tool": tool, "base-tool": baseTool, "hazards": switched(hazards),
 		"results": results, "resume": resume, "flags": flags,
 	}, argv...)
 }

@@ -26,6 +26,9 @@ type command struct {
 	examples []string
 	// declare declares the flags, and returns what to do once they are parsed.
 	declare func(flags *flag.FlagSet) action
+	// variant is a form of the command with other flags. Any flag of its selectedBy selects it.
+	variant    *command
+	selectedBy []string
 }
 
 type action func(ctx context.Context, app *app, args []string) error
@@ -119,7 +122,7 @@ func find(argv []string) (command, []string, error) {
 	for _, c := range commands() {
 		words := strings.Fields(c.name)
 		if len(argv) >= len(words) && slices.Equal(argv[:len(words)], words) {
-			return c, argv[len(words):], nil
+			return c.formFor(argv), argv[len(words):], nil
 		}
 		if words[0] == argv[0] {
 			siblings = append(siblings, words[1])
@@ -129,6 +132,17 @@ func find(argv []string) (command, []string, error) {
 		return command{}, nil, usagef("%s needs one of: %s", argv[0], strings.Join(siblings, ", "))
 	}
 	return command{}, nil, usagef("unknown command %q; see: argonbench help", argv[0])
+}
+
+// formFor returns the command's variant if the command line selects it, and else the command.
+func (c command) formFor(argv []string) command {
+	for _, word := range argv {
+		name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		if c.variant != nil && strings.HasPrefix(word, "-") && slices.Contains(c.variant.selectedBy, name) {
+			return *c.variant
+		}
+	}
+	return c
 }
 
 func newFlagSet(c command) *flag.FlagSet {

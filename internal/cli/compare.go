@@ -26,7 +26,7 @@ func compareCommand() command {
 			"compare -engine ../argon -base-engine baseline",
 			"compare results/before results/after",
 		},
-		declare: declareCompare,
+		declare: declareCompare, variant: compareToolsCommand(),
 	}
 }
 
@@ -85,11 +85,12 @@ func (a *app) compareBundles(ctx context.Context, pathA, pathB string) error {
 	return err
 }
 
+// newSeed returns one that is small enough for any reader of JSON.
+func newSeed() uint64 { return 1 + rand.Uint64N(math.MaxInt32) }
+
 // settle completes and checks the configuration that the flags gave.
 func settle(config compare.Config, gate string) (compare.Config, error) {
-	if config.Seed == 0 {
-		config.Seed = 1 + rand.Uint64N(math.MaxInt32) // small enough for any reader of JSON
-	}
+	config.Seed = cmp.Or(config.Seed, newSeed())
 	err := config.SetGate(gate)
 	if err == nil {
 		err = config.Validate()

@@ -18,6 +18,7 @@ func declareReproduce(flags *flag.FlagSet) action {
 	dump := declareDump(flags)
 	declareMongod(flags)
 	declareSyncHost(flags)
+	declareBaseTool(flags)
 
 	return func(ctx context.Context, a *app, args []string) error {
 		if info, err := os.Stat(args[0]); err == nil && !info.IsDir() { // a resume would need its sources again

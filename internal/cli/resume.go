@@ -6,12 +6,14 @@ import (
 
 	"github.com/argonbench/argonbench/internal/runner"
 	"github.com/argonbench/argonbench/internal/suite"
+	"github.com/argonbench/argonbench/internal/suite/compare"
+	"github.com/argonbench/argonbench/internal/suite/filesync"
 )
 
 // checkSame allows the first command line to be repeated with -resume, and no other.
 func (f *runFlags) checkSame(plan suite.Plan) (err error) {
 	for _, kind := range runner.Kinds {
-		if f.all.Name() == kind.Name && kind.Name != plan.Suite {
+		if f.all.Name() == kind.Name && kind.Name != plan.Suite && !startedBy(plan, kind.Name) {
 			return usagef("that is a run of the %s suite, not of %s", plan.Suite, kind.Name)
 		}
 	}
@@ -28,6 +30,11 @@ func (f *runFlags) checkSame(plan suite.Plan) (err error) {
 		}
 	})
 	return err
+}
+
+// startedBy reports whether a command made the plan. compare makes those of two suites.
+func startedBy(plan suite.Plan, command string) bool {
+	return plan.Suite == filesync.CompareKind.Name && command == compare.Kind.Name
 }
 
 // flagsOf returns the value of every flag in a command that newPlan recorded.

@@ -36,8 +36,24 @@ func syncCommands() []command {
 func declareSync(flags *flag.FlagSet) action {
 	var config filesync.Config
 	run, host := declareRun(flags), declareSyncHost(flags)
-	profile := flags.String("profile", vault.Standard.Name, "the vault: standard, published or small")
+	settle := declareRoutine(flags, &config, vault.Standard)
 	flags.IntVar(&config.Repeat, "repeat", 1, "how many `rounds` each tool runs; the report gives their spread")
+
+	return func(ctx context.Context, a *app, _ []string) error {
+		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
+			err := settle(host)
+			if err := cmp.Or(err, config.Check()); err != nil {
+				return suite.Plan{}, usagef("%v", err)
+			}
+			return newSyncPlan(flags, filesync.Kind, config)
+		})
+	}
+}
+
+// declareRoutine declares the options that sync and a comparison of tools share.
+// Once they are parsed, settle completes the configuration.
+func declareRoutine(flags *flag.FlagSet, config *filesync.Config, usual vault.Profile) (settle func(syncHost) error) {
+	profile := flags.String("profile", usual.Name, "the vault: standard, published or small")
 	flags.BoolVar(&config.Hazards, "hazards", false, "also try the situations in which users have lost notes")
 	timeout := flags.Duration("timeout", time.Hour, "the deadline of one sync; the run as a whole has none")
 	latency := flags.Duration("latency", 0, "add this to each round trip to the built-in service, such as 400ms")
@@ -45,39 +61,48 @@ func declareSync(flags *flag.FlagSet) action {
 	flags.StringVar(&config.Backend, "backend", "", "the backend's `type` for the signature, such as WebDAV or S3")
 	flags.StringVar(&config.Service, "service", "", "the service's `name` for the signature")
 
-	return func(ctx context.Context, a *app, _ []string) error {
-		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
-			chosen, err := vault.ProfileNamed(*profile)
-			config.Profile, config.TimeoutSeconds, config.Network.LatencyMS = chosen.Name, timeout.Seconds(), stats.Milliseconds(*latency)
-			err = cmp.Or(err, readBandwidth(*bandwidth, &config.Network), host.choose(&config), host.chooseOwn(flags, &config))
-			if err := cmp.Or(err, config.Check()); err != nil {
-				return suite.Plan{}, usagef("%v", err)
-			}
-			plan, err := newPlan(flags, filesync.Kind, config, nil)
-			if i := slices.Index(plan.Command, "-tool=<tool>"); i >= 0 && !strings.Contains(host.tool.value, "/") {
-				plan.Command[i] = "-tool=" + host.tool.value // names, and so no path of this host
-			}
-			return plan, err
-		})
+	return func(host syncHost) error {
+		chosen, err := vault.ProfileNamed(*profile)
+		config.Profile, config.TimeoutSeconds, config.Network.LatencyMS = chosen.Name, timeout.Seconds(), stats.Milliseconds(*latency)
+		return cmp.Or(err, readBandwidth(*bandwidth, &config.Network), host.choose(config), host.chooseOwn(flags, config))
 	}
+}
+
+// newSyncPlan is newPlan, but the recorded command keeps the tools that are names, and no paths.
+func newSyncPlan(flags *flag.FlagSet, kind suite.Kind, config any) (suite.Plan, error) {
+	plan, err := newPlan(flags, kind, config, nil)
+	for _, name := range []string{"tool", "base-tool"} {
+		if i := slices.Index(plan.Command, "-"+name+"="+placeholder(name)); i >= 0 && !strings.Contains(plan.Local[name], "/") {
+			plan.Command[i] = "-" + name + "=" + plan.Local[name]
+		}
+	}
+	return plan, err
 }
 
 // syncHost holds the options of a sync run that stay out of its bundle.
 type syncHost struct{ tool, remote, listen, vault *localValue }
 
 func declareSyncHost(flags *flag.FlagSet) syncHost {
+	localFlag(flags, "original", "for the Obsidian app: the `folder` of the vault that is filled and edited", absolute)
+	localFlag(flags, "replica", "for the Obsidian app: the `folder` of the vault that starts empty", absolute)
+	localFlag(flags, "startup", "for the Obsidian app: five cold-start `readings` in ms, with commas; otherwise they are asked for", nil)
+	flags.Bool("force", false, "for the Obsidian app: clear the two vaults even if they hold someone's notes")
+	host := declareToolHost(flags, fmt.Sprintf(
+		"the `tools`, with commas: %s, a definition's file or a plugin's folder; or one plugin in the Obsidian app: %s (default %s)",
+		strings.Join(tool.Shipped(), ", "), strings.Join(filesync.Plugins(), ", "), defaultTool))
+	host.listen = localFlag(flags, "listen", "for the Obsidian app: run the built-in service at this loopback `address`", nil)
+	return host
+}
+
+// declareToolHost declares those options that do not concern the Obsidian app.
+func declareToolHost(flags *flag.FlagSet, toolUsage string) syncHost {
 	declareHeaderEnv(flags)
 	localFlag(flags, "geekbench", "this machine's Geekbench 7 single-core `score`, for the signature", nil)
-	localFlag(flags, "original", "for a plugin: the `folder` of the vault that is filled and edited", absolute)
-	localFlag(flags, "replica", "for a plugin: the `folder` of the vault that starts empty", absolute)
-	localFlag(flags, "startup", "for a plugin: five cold-start `readings` in ms, with commas; otherwise they are asked for", nil)
-	flags.Bool("force", false, "for a plugin: clear the two vaults even if they hold someone's notes")
 	return syncHost{
-		tool: localFlag(flags, "tool", fmt.Sprintf("the `tools`, with commas: %s, a definition's file or a plugin's folder; or one plugin in the Obsidian app: %s (default %s)",
-			strings.Join(tool.Shipped(), ", "), strings.Join(filesync.Plugins(), ", "), defaultTool), toolList),
+		tool:   localFlag(flags, "tool", toolUsage, toolList),
 		remote: localFlag(flags, "remote", "the `URL` of a folder on a real WebDAV service; an account is read from WEBDAV_USER and WEBDAV_PASSWORD", nil),
 		vault:  localFlag(flags, "vault", "measure a copy of your own vault, in this `folder`, in place of a generated one", absolute),
-		listen: localFlag(flags, "listen", "for a plugin: run the built-in service at this loopback `address`", nil),
+		listen: new(localValue),
 	}
 }
 
@@ -114,13 +139,11 @@ func (h syncHost) choose(config *filesync.Config) error {
 			}
 			break
 		}
-		definition, err := tool.Load(name)
-		if errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("-tool: %s is no file, and none of %s", shown(name), strings.Join(knownTools(), ", "))
-		} else if err != nil {
+		definition, err := portableTool("tool", name)
+		if err != nil {
 			return err
 		}
-		config.Tools = append(config.Tools, definition.Portable())
+		config.Tools = append(config.Tools, definition)
 	}
 	switch {
 	case h.remote.value != "":
@@ -131,6 +154,15 @@ func (h syncHost) choose(config *filesync.Config) error {
 		config.Remote = filesync.BuiltIn
 	}
 	return nil
+}
+
+// portableTool loads the tool that a flag names, in the form that a bundle may hold.
+func portableTool(flag, name string) (tool.Definition, error) {
+	definition, err := tool.Load(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("-%s: %s is no file, and none of %s", flag, shown(name), strings.Join(knownTools(), ", "))
+	}
+	return definition.Portable(), err
 }
 
 // chooseOwn describes the vault of -vault, if it was given.

@@ -34,7 +34,7 @@ func (r *Runner) Reproduce(ctx context.Context, dir string, findings *verify.Fin
 		if err := r.HandOverIfOther(ctx, dir, header.Provenance, func() error { return nil }); err != nil {
 			return err
 		}
-	case header.Suite == filesync.Kind.Name:
+	case header.Suite == filesync.Kind.Name || header.Suite == filesync.CompareKind.Name:
 		r.sayOnce("The bundle verifies. The commands in its raw.json will now be run on this machine, with your rights.")
 	}
 	plan, err := reproductionPlan(dir, findings, asked)

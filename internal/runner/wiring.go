@@ -24,6 +24,7 @@ var Kinds = []suite.Kind{
 	audit.Kind,
 	recovery.Kind,
 	filesync.Kind,
+	filesync.CompareKind,
 }
 
 // LastStage is where a whole run stops.

@@ -45,7 +45,7 @@ func TestSyncRcloneBesideUnison(t *testing.T) {
 	dir := sh.run(0, "sync", "-tool", "rclone,unison", "-profile", "small", "-hazards").says("Incomplete signature", "rclone lost data").bundle()
 	tools := readJSON[filesync.Result](t, dir, "raw.json").Tools
 	for i, want := range []string{
-		"same-size-edit: lost data, same-size-and-time-edit: lost data, kill: failed loudly",
+		"same-size-edit: lost data, same-size-and-time-edit: lost data, folder-case-rename: failed loudly, kill: failed loudly",
 		"same-size-and-time-edit: lost data, conflict: failed loudly",
 	} {
 		round := tools[i].Rounds[0]

@@ -35,13 +35,17 @@ func (r *Result) checkTools() (f findings) {
 	if !f.unless(len(r.Tools) == len(r.Config.toolNames()), "has %d tools, and its config %d", len(r.Tools), len(r.Config.toolNames())) {
 		return f
 	}
+	starts := startupCount
+	if r.withoutStarts {
+		starts = 0
+	}
 	for i, t := range r.Tools {
 		r.checkIdentity(&f, i)
 		f.unless(reflect.DeepEqual(t.Signature, r.signatureOf(t.Identity)), "%s: the signature is not what the run recorded", t.Name)
 		f.unless(slices.Equal(t.AllDeviations, r.deviationsOf(t.Identity)), "%s: the deviations are not those of the config and the tool", t.Name)
 		f.unless(len(t.Rounds) == r.Config.Repeat, "%s: has %d rounds, and the config asks for %d", t.Name, len(t.Rounds), r.Config.Repeat)
 		for n, round := range t.Rounds {
-			round.check(&f, t.label(n), t.Driver)
+			round.check(&f, t.label(n), t.Driver, starts)
 		}
 		r.checkHazards(&f, t)
 	}
@@ -76,12 +80,12 @@ func (r *Result) checkIdentity(f *findings, i int) {
 	}
 }
 
-func (r Round) check(f *findings, label string, driver Driver) {
-	if !f.unless(len(r.StartupMS) == startupCount && len(r.Steps) == stepCount,
-		"%s: has %d starts and %d steps, not %d and %d", label, len(r.StartupMS), len(r.Steps), startupCount, stepCount) {
+func (r Round) check(f *findings, label string, driver Driver, starts int) {
+	if !f.unless(len(r.StartupMS) == starts && len(r.Steps) == stepCount,
+		"%s: has %d starts and %d steps, not %d and %d", label, len(r.StartupMS), len(r.Steps), starts, stepCount) {
 		return
 	}
-	f.unless(positive(r.StartupMS...), "%s: a start took no time", label)
+	f.unless(starts == 0 || positive(r.StartupMS...), "%s: a start took no time", label)
 	for i, s := range r.Steps {
 		if !f.unless(s.Case == i/2 && s.Side == vault.Sides[i%2], "%s: step %d is out of order", label, i+1) {
 			return

@@ -30,6 +30,11 @@ func measure(t *testing.T, c Config, local map[string]string, input string) *Res
 
 func seeded(t *testing.T, c Config, local map[string]string, input string) (*suite.Run, suite.Suite) {
 	t.Helper()
+	return seededAs(t, Kind, c, local, input)
+}
+
+func seededAs(t *testing.T, kind suite.Kind, c any, local map[string]string, input string) (*suite.Run, suite.Suite) {
+	t.Helper()
 	config, err := json.Marshal(c)
 	must(t, err)
 	run := &suite.Run{
@@ -37,7 +42,7 @@ func seeded(t *testing.T, c Config, local map[string]string, input string) (*sui
 		Progress: progress.New(t.Output()), Scrubber: new(secret.Scrubber), Stdin: strings.NewReader(input), Stderr: t.Output(),
 	}
 	t.Cleanup(run.Progress.Close)
-	s, err := Kind.Open(run)
+	s, err := kind.Open(run)
 	must(t, err)
 	run.Run, err = pipeline.Create(filepath.Join(t.TempDir(), "run"), nil)
 	must(t, err)
@@ -65,6 +70,6 @@ func finish(t *testing.T, run *suite.Run, s suite.Suite, beforeEachCell func()) 
 }
 
 func cellsOf(s suite.Suite) []suite.Cell {
-	cells, _ := s.Cells() // this suite's list is fixed
+	cells, _ := s.Cells() // it fails only if a record cannot be read
 	return cells
 }

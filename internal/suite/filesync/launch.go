@@ -126,7 +126,7 @@ func (d *launchDriver) newRound(ctx context.Context, _ bool) (*pair, error) {
 		return nil, err
 	}
 	err = errors.Join(os.Remove(p.dirs[vault.Original]), os.Rename(seed, p.dirs[vault.Original]))
-	if err == nil {
+	if err == nil && !d.skipStarts {
 		d.startupMS, err = d.timeStarts(ctx, p)
 	}
 	if err != nil {

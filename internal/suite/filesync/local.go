@@ -55,15 +55,15 @@ func readLocal(c Config, plan suite.Plan) (l local, err error) {
 }
 
 // restoreTools gives the definitions back the paths of this host.
-func restoreTools(c Config, plan suite.Plan) (tools []tool.Definition, err error) {
-	files := split(plan.Local["tool"])
-	if plan.Original != nil && len(files) > 0 && !slices.ContainsFunc(c.Tools, tool.Definition.LacksPaths) {
-		return nil, errors.New("a reproduction runs the bundle's own tools, and these need no -tool; to measure others, use sync")
+func restoreTools(portables []tool.Definition, plan suite.Plan, flag string) (tools []tool.Definition, err error) {
+	files := split(plan.Local[flag])
+	if plan.Original != nil && len(files) > 0 && !slices.ContainsFunc(portables, tool.Definition.LacksPaths) {
+		return nil, fmt.Errorf("a reproduction runs the bundle's own tools, and these need no -%s; to measure others, use sync", flag)
 	}
-	for _, portable := range c.Tools {
+	for _, portable := range portables {
 		d, err := portable.Restore(files)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w, with -%s FILE", err, flag)
 		}
 		tools = append(tools, d)
 	}

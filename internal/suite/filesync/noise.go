@@ -31,11 +31,11 @@ func childrenSeconds() float64 {
 
 // disturbance says what disturbed a round, or is empty. The Obsidian app is no
 // child of the run, so its own work cannot be told from others'.
-func (t ToolResult) disturbance(round Round) string {
-	if round.Noise == nil {
+func (t ToolResult) disturbance(seen *host.Noise) string {
+	if seen == nil {
 		return ""
 	}
-	noise := *round.Noise
+	noise := *seen
 	if t.Driver != byObsidian && t.Driver != byHand {
 		noise.Mongod = new(host.Use) // which tells Disturbance that all our processes were seen
 	}
@@ -47,7 +47,7 @@ func (r *Result) disturbed() []page.Block {
 	var causes []string
 	for _, t := range r.Tools {
 		for i, round := range t.Rounds {
-			if cause := t.disturbance(round); cause != "" {
+			if cause := t.disturbance(round.Noise); cause != "" {
 				causes = append(causes, fmt.Sprintf("during %s, %s", t.label(i), cause))
 			}
 		}

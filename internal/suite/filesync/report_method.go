@@ -48,7 +48,7 @@ func (r *Result) method() []page.Block {
 	for _, way := range timings {
 		add(r.has(way.driver), way.text)
 	}
-	add(r.has(byCommand) || r.has(byDaemon),
+	add(!r.withoutStarts && (r.has(byCommand) || r.has(byDaemon)),
 		"A program's startup is the mean of five runs of its version command, which does not compare with a plugin's cold start.")
 	add(r.Config.Own != nil, "The vault's names are not in this bundle: paths are numbered, and the tools' output is left out.")
 	add(r.Conditions.Ping != nil, "Ping is the mean of the middle 16 of 20 HEAD requests. Speeds are those of one PUT and one GET of 50 MiB.")

@@ -39,13 +39,9 @@ func (r *Result) dailyChart() page.Chart {
 
 func (r *Result) stepTable(t ToolResult, round Round) []page.Block {
 	table := page.Table{Header: []string{"Step", "Vault", "Time", "Requests", "Sent", "Received", "Errors"}, Figures: true}
-	cases := r.Config.summary().Cases
+	summary := r.Config.summary()
 	var notes page.List
 	for _, s := range round.Steps {
-		name := s.title()
-		if s.Case > 0 {
-			name = fmt.Sprintf("case %d: %s", s.Case, cases[s.Case-1])
-		}
 		took := duration(s.MS)
 		if t.Driver == byHand {
 			took += enteredMark
@@ -56,13 +52,21 @@ func (r *Result) stepTable(t ToolResult, round Round) []page.Block {
 			notes = append(notes, fmt.Sprintf("After %s the vaults stopped changing while they still differed. "+
 				"The time is that of the whole wait.", stepName(s.Case)))
 		}
-		table.Rows = append(table.Rows, slices.Concat([]string{name, string(s.Side), took}, s.Traffic.cells(), []string{page.Count(s.Errors.Strict)}))
+		table.Rows = append(table.Rows, slices.Concat([]string{s.label(summary), string(s.Side), took}, s.Traffic.cells(), []string{page.Count(s.Errors.Strict)}))
 		if s.EditError != "" {
 			notes = append(notes, fmt.Sprintf("Case %d could not be applied whole to the damaged original: %s", s.Case, s.EditError))
 		}
 	}
 	starts := "The five starts: " + strings.Join(each(round.StartupMS, duration), ", ") + "."
 	return []page.Block{table, append(notes, starts)}
+}
+
+// label names a step in a table.
+func (s Step) label(of vault.Summary) string {
+	if s.Case == 0 {
+		return s.title()
+	}
+	return fmt.Sprintf("case %d: %s", s.Case, of.Cases[s.Case-1])
 }
 
 func (t *Traffic) cells() []string {

@@ -20,6 +20,8 @@ type Result struct {
 	Config     Config       `json:"config"`
 	Conditions Conditions   `json:"conditions"`
 	Tools      []ToolResult `json:"tools"`
+
+	withoutStarts bool // set where this is a view of a comparison that took none
 }
 
 // A ToolResult is all that was found about one tool.
@@ -88,6 +90,9 @@ func (r *Result) Outline() suite.Outline {
 	outline := suite.Outline{Subject: strings.Join(r.names(), ", "), Scope: strings.Join(scope, ", ")}
 	for _, t := range r.Tools {
 		outline.Figures = append(outline.Figures, r.figuresOf(t)...)
+		for _, round := range t.Rounds {
+			outline.Disturbed = outline.Disturbed || t.disturbance(round.Noise) != ""
+		}
 		for _, h := range t.Hazards {
 			outline.Verdicts = append(outline.Verdicts,
 				bundle.Verdict{Case: r.caseOf(t), Of: h.ID, Verdict: string(h.Outcome), Detail: h.Detail})

@@ -88,7 +88,7 @@ func (r Round) figures() Figures {
 		startup += ms
 	}
 	f := Figures{
-		StartupMS: startup / float64(len(r.StartupMS)),
+		StartupMS: startup / float64(max(1, len(r.StartupMS))),
 		Errors:    vault.CountOf(slices.Concat(r.Problems[vault.Original], r.Problems[vault.Replica])),
 	}
 	if timedApart := r.Steps[1].MS > 0; timedApart {

@@ -39,6 +39,7 @@ type benchmark struct {
 	prompter    *prompt.Prompter
 	profile     vault.Profile // from the seed stage on
 	privateLogs map[string]io.Writer
+	skipStarts  bool // as a comparison does, unless it judges them
 }
 
 // A driver runs one tool.
@@ -62,7 +63,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 	}
 	l, err := readLocal(c, run.Plan)
 	if err == nil {
-		l.tools, err = restoreTools(c, run.Plan)
+		l.tools, err = restoreTools(c.Tools, run.Plan, "tool")
 	}
 	if err != nil {
 		return suite.Suite{}, err

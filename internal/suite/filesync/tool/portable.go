@@ -46,7 +46,7 @@ func (d Definition) Restore(files []string) (Definition, error) {
 		d.AlsoNamed[i] = strings.TrimPrefix(alias, hostMark)
 	}
 	if lost := d.lostPath(); lost != "" {
-		return d, fmt.Errorf("%s needs a path that no bundle keeps (%s): pass its definition, with nothing but paths changed, with -tool FILE", d.Name, lost)
+		return d, fmt.Errorf("%s needs a path that no bundle keeps (%s): pass its definition, with nothing but paths changed", d.Name, lost)
 	}
 	return d, nil
 }
