@@ -109,7 +109,8 @@ func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), f
 
 func parse(text []byte, name string) (Definition, error) {
 	var d Definition
-	meta, err := toml.Decode(string(text), &d)
+	// A string of several lines would keep the CRs of a file from Windows.
+	meta, err := toml.Decode(strings.ReplaceAll(string(text), "\r\n", "\n"), &d)
 	if err != nil && strings.Contains(err.Error(), "destination has type slice") {
 		return d, fmt.Errorf(`%w: write a list, such as ["mytool", "--flag", "{vault}"]`, err)
 	} else if err != nil {

@@ -144,3 +144,10 @@ func TestASyncEndsWithItsOwnProcess(t *testing.T) {
 		t.Errorf("got %v after %v, and %q", err, took, &out)
 	}
 }
+
+func TestAScriptOfSeveralLinesLosesItsCRs(t *testing.T) {
+	d, err := load(t, "version = ['v']\r\nsync = ['sh', '-c', \"\"\"\r\ncd {vault}\r\nls\"\"\"]\r\n")
+	if err != nil || d.Sync[2] != "cd {vault}\nls" {
+		t.Errorf("got %q, %v", d.Sync, err)
+	}
+}
