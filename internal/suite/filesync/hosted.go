@@ -15,10 +15,6 @@ func (b *benchmark) hostPlugin(ctx context.Context, d tool.Definition) (tool.Lau
 	return host.Find(ctx, d, b.run.Progress.Logf)
 }
 
-const hostMethod = "A plugin stays loaded in one process for each vault, and is timed inside it. " +
-	"Edits go through the vault's API. With sync-on-change, the plugin's delay before it starts is not counted. " +
-	"Startup is the mean of five loads, each in a new process, from reading main.js to the end of onload."
-
 // hostNotice opens the report of any run in which a plugin ran on the host.
 func hostNotice(tools []Identity) []page.Block {
 	tools = slices.DeleteFunc(slices.Clone(tools), func(id Identity) bool { return id.Driver != byHost })

@@ -22,7 +22,8 @@ var timings = []struct {
 		"or of the processes, until both vaults are seen to hold the same names and bytes. " +
 		"So it includes the tool's wait for more changes, which a command that is started at once does not have."},
 	{byHost, "A plugin stays loaded in one process for each vault, and its sync is timed inside that process. " +
-		"Edits are made through the vault's API. Its startup is the mean of five cold loads."},
+		"Edits are made through the vault's API. With sync-on-change, the plugin's delay before it starts is not counted. " +
+		"Its startup is the mean of five loads, each in a new process, from reading main.js to the end of onload."},
 	{byObsidian, "A sync is timed inside Obsidian, and edits are made through the app. " +
 		"Figures marked entered were typed in by the person who ran this."},
 	{byHand, "Edits are made on disk. Figures marked entered were typed in, or timed with key presses, by the person who ran this."},

@@ -65,7 +65,8 @@ type process struct {
 func (r runtime) start(dir string, env []string, log io.Writer) (*process, error) {
 	cmd := exec.Command(r.node.Path, "--experimental-vm-modules", "--no-warnings", filepath.Join(r.dir, "main.ts"))
 	// The cache holds the host's code and its packages. A plugin is always compiled afresh.
-	cmd.Dir, cmd.Env = dir, append(env, "NODE_COMPILE_CACHE="+filepath.Join(r.dir, "compiled"))
+	env = append(env, "NODE_COMPILE_CACHE="+filepath.Join(r.dir, "compiled"))
+	cmd.Dir, cmd.Env = dir, env
 	// There is at most one reply, and one fault after it, that nobody is waiting for.
 	p := &process{replies: make(chan reply, 2)}
 	cmd.Stdout = io.MultiWriter(&p.tail, log)
