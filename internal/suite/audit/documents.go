@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"strings"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 )
@@ -76,6 +77,11 @@ func generate(collection, prefix string, first, count int) []bson.Raw {
 		documents[i] = marshal(document)
 	}
 	return documents
+}
+
+// padded returns a document of 16 kB, so that a thousand fill a batch of a change stream.
+func padded(id string) bson.Raw {
+	return marshal(bson.D{{Key: "_id", Value: id}, {Key: "padding", Value: strings.Repeat(".", 16<<10)}})
 }
 
 var ballastText = regexp.MustCompile(`"` + ballastField + `":"(\\.|[^"\\])*"`)

@@ -35,6 +35,7 @@ type faulty struct {
 	// late is the work that a call has put off. The next Load does it.
 	late    sync.Map
 	running sync.Map
+	forked  sync.Map
 }
 
 func openFaulty(ctx context.Context, uri, metadata string) (protocol.Engine, error) {
@@ -67,6 +68,14 @@ func (f *faulty) Import(ctx context.Context, database string) error {
 		_, err = f.log.UpdateMany(ctx, bson.M{"document.long": 5}, bson.M{"$set": bson.M{"document.long": int32(5)}})
 	}
 	return err
+}
+
+func (f *faulty) Fork(ctx context.Context, parent, name string) (string, error) {
+	branch, err := f.whole.Fork(ctx, parent, name)
+	if first, again := f.forked.LoadOrStore(parent, branch); again && f.fault == "a fork is made where the first was" {
+		return f.whole.Fork(ctx, first.(string), name)
+	}
+	return branch, err
 }
 
 func (f *faulty) Checkout(ctx context.Context, parent, name string) (string, error) {

@@ -20,7 +20,7 @@ const (
 // later kinds cannot be taken, so they are rarer than they look here.
 var weights = map[string]int{
 	"fork": 5, "checkout": 8, "discard": 10,
-	"insert": 14, "update": 14, "unset": 8, "replace": 8, "delete": 14, "fill": 2,
+	"insert": 14, "update": 14, "unset": 8, "replace": 8, "delete": 14, "fill": 2, "flood": 1,
 	"start": 14, "barrier": 20, "stop": 7, "restart": 1, "kill": 2,
 	"read": 1, "history": 2, "get": 2, "snapshot": 10,
 	"diff": 3, "preview": 10, "merge": 25, "undo": 14, "reset": 25, "gc": 3,
@@ -66,6 +66,8 @@ func randomProgram(seed, number uint64) program {
 			fallthrough
 		case "start", "stop":
 			g.try(g.write(pick(g.Rand, []string{"insert", "update", "replace", "delete"}), s.branches[0]))
+		case "merge": // only a merge gives a plain branch something to go back over
+			g.try(step{verb: "reset", branches: []string{g.find(s.branches[0]).parent.name}, count: 1})
 		case "fill":
 			g.try(step{verb: "barrier", branches: s.branches})
 		}
@@ -111,6 +113,8 @@ func (g *generator) propose(verb string) step {
 		return g.write(verb, b.name)
 	case "fill":
 		s.collection, s.count = pick(g.Rand, g.collections), pick(g.Rand, []int{1, 2, 3, 5, 5, 20, 20, 210, 210, 1100})
+	case "flood":
+		s.collection, s.count = pick(g.Rand, g.collections), 1+g.IntN(20)
 	case "merge":
 		s.word = pick(g.Rand, []string{"ours", "theirs"})
 	case "undo", "reset":

@@ -125,6 +125,8 @@ func (w *world) allowNative(b *branch, s step) error {
 		return err
 	case s.verb == "begin" || s.verb == "commit":
 		return need(b.inTransaction == (s.verb == "commit"), "begin and commit come in turn")
+	case s.verb == "flood":
+		return need(w.flooded+s.count <= maxFlood, "a program may flood with %d documents in all", maxFlood)
 	case !isWrite(s):
 		return nil
 	}

@@ -23,6 +23,7 @@ const (
 	maxSteps     = 2000
 	maxDocuments = 10_000
 	maxMegabytes = 15
+	maxFlood     = 5000 // documents in a whole program
 )
 
 // A verb is a kind of step.
@@ -48,6 +49,7 @@ var verbs = map[string]verb{
 	"replace": {operands: "BRANCH COLLECTION DOCUMENT"},
 	"delete":  {operands: "BRANCH COLLECTION DOCUMENT"},
 	"fill":    {operands: "BRANCH COLLECTION COUNT"},
+	"flood":   {operands: "BRANCH COLLECTION COUNT"},
 
 	"start":   {operands: "BRANCHES"},
 	"barrier": {operands: "BRANCHES"},

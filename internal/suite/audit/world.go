@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -28,6 +29,7 @@ type world struct {
 	ids         map[engine.Key]bson.RawValue
 	ballast     map[string]bool // every text that generate made as ballast
 	generated   int
+	flooded     int
 }
 
 type branch struct {
@@ -241,7 +243,9 @@ func (w *world) generate(s step, prefix string, first int) []bson.Raw {
 func isWrite(s step) bool { return s.document != nil }
 
 // isNative reports whether a step goes to a sandbox's database, and not to the engine.
-func isNative(s step) bool { return isWrite(s) || s.verb == "fill" || verbs[s.verb].beyond }
+func isNative(s step) bool {
+	return isWrite(s) || s.verb == "fill" || s.verb == "flood" || verbs[s.verb].beyond
+}
 
 func writeOf(s step) model.Write {
 	return model.Write{Verb: model.Verb(s.verb), Collection: s.collection, Document: s.document}
@@ -258,6 +262,11 @@ func (w *world) native(b *branch, s step) (writes []model.Write) {
 			add(model.Insert, s.collection, document)
 		}
 		w.generated += s.count
+	case "flood":
+		for range s.count {
+			add(model.Insert, s.collection, padded(fmt.Sprint("p", w.flooded)))
+			w.flooded++
+		}
 	case "large":
 		add(model.Insert, s.collection, marshal(bson.D{{Key: "_id", Value: "large"}, {Key: "text", Value: noise("large", s.count*800_000)}}))
 	case "drop", "rename":
