@@ -49,6 +49,9 @@ func TestAHungEngineIsEndedAndItsStacksAreKept(t *testing.T) {
 	if _, _, err := p.Fork(t.Context(), "main", "fork"); err == nil || !strings.Contains(err.Error(), "hung: no answer to Fork") {
 		t.Errorf("the call gave: %v", err)
 	}
+	if _, _, err := p.Fork(t.Context(), "main", "other"); err == nil || !strings.Contains(err.Error(), "hung") {
+		t.Errorf("another worker is told: %v", err)
+	}
 	select {
 	case <-p.Done():
 	default:

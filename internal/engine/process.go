@@ -47,15 +47,16 @@ type Process struct {
 	// GOMAXPROCS is the engine's own; 0 if its adapter does not say.
 	GOMAXPROCS int
 
-	client    *rpc.Client
-	tail      proc.Tail
-	patience  time.Duration
-	private   bool
-	abilities []protocol.Ability
-	meter     meter
-	tickets   atomic.Int64      // names the reads that are kept
-	keeping   atomic.Bool       // a read is kept, in an adapter that can keep only one
-	spelling  [256]atomic.Int32 // by the BSON type of an id: see PointRead
+	client     *rpc.Client
+	tail       proc.Tail
+	patience   time.Duration
+	private    bool
+	abilities  []protocol.Ability
+	meter      meter
+	unanswered atomic.Pointer[string] // the first call that outlasted the patience
+	tickets    atomic.Int64           // names the reads that are kept
+	keeping    atomic.Bool            // a read is kept, in an adapter that can keep only one
+	spelling   [256]atomic.Int32      // by the BSON type of an id: see PointRead
 }
 
 // CheckEnvironment refuses a setting that the user would expect to take
@@ -169,15 +170,20 @@ func (p *Process) call(ctx context.Context, method string, request protocol.Requ
 		p.Stop(syscall.SIGQUIT, time.Second) // it has dropped the socket, so it is dead or dying
 		return reply, p.Crashed(method)
 	case <-time.After(p.patience):
+		p.unanswered.CompareAndSwap(nil, &method)
 		p.Stop(syscall.SIGQUIT, time.Second)
-		return protocol.Reply{}, fmt.Errorf("the engine hung: no answer to %s within %s; its stacks are in its log", method, p.patience)
+		return protocol.Reply{}, p.Crashed(method)
 	case <-ctx.Done():
 		return protocol.Reply{}, fmt.Errorf("%w, while waiting for the engine's %s", context.Cause(ctx), method)
 	}
 }
 
-// Crashed waits for the process to end, and says how it did.
+// Crashed waits for the process to end, and says how it did. If it was ended
+// for hanging, every worker that was waiting for it is told that.
 func (p *Process) Crashed(during string) error {
+	if method := p.unanswered.Load(); method != nil {
+		return fmt.Errorf("the engine hung: no answer to %s within %s; its stacks are in its log", *method, p.patience)
+	}
 	err := fmt.Errorf("the engine crashed in %s (%s)", during, p.State())
 	if p.private {
 		return err

@@ -103,7 +103,9 @@ func (c Config) Needs(cell Cell) suite.Needs {
 
 // patience is how long any one step of a cell may take before it counts as hung.
 func (c Config) patience(cell Cell) time.Duration {
-	each := time.Duration(c.weight(cell)) * time.Millisecond
+	// A call may wait behind one of every other worker, and a read may ask every ancestor.
+	const perCall, perAncestor = 250 * time.Millisecond, 100 * time.Millisecond
+	each := perCall + time.Duration(cell.Depth)*perAncestor + time.Duration(c.weight(cell))*time.Millisecond
 	if len(c.Operations) > 0 { // an engine may merge or undo with several majority writes for each change
 		const perChange, mostChanges = 100 * time.Millisecond, 1_000_000
 		each += time.Duration(min(c.changed(cell)*c.DivergenceRounds, mostChanges)) * perChange
