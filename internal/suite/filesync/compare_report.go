@@ -3,6 +3,7 @@ package filesync
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -173,14 +174,18 @@ func (c *Comparison) stepRatios() []page.Block {
 }
 
 func (c *Comparison) blocksInOrder() []page.Block {
-	quantities := c.Config.quantities()
-	table := page.Table{Header: append([]string{"Block"}, each(quantities, func(q quantity) string { return q.Title })...), Figures: true}
-	for n := range c.Blocks {
-		table.Rows = append(table.Rows, append([]string{page.Count(n + 1)}, each(quantities, func(q quantity) string {
-			return q.text(q.of(c.Tools[base].Rounds[n])) + " / " + q.text(q.of(c.Tools[subject].Rounds[n]))
-		})...))
+	blocks := []page.Block{page.Heading("Blocks")}
+	for _, q := range c.Config.quantities() {
+		table := page.Table{Header: []string{"Block", "Base", "Tool", "Ratio"}, Figures: true}
+		for n, before := range c.Tools[base].Rounds {
+			after := c.Tools[subject].Rounds[n]
+			table.Rows = append(table.Rows, []string{
+				page.Count(n + 1), q.text(q.of(before)), q.text(q.of(after)), ratioText(math.Exp(q.logRatio(before, after))),
+			})
+		}
+		blocks = append(blocks, page.Details{Title: q.Title + ", in each block", Blocks: []page.Block{table}})
 	}
-	return []page.Block{page.Heading("Blocks"), page.Details{Title: "Each block, as base / tool", Blocks: []page.Block{table}}}
+	return blocks
 }
 
 func (c *Comparison) rule() []page.Block {
