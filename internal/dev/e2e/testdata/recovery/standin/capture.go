@@ -70,9 +70,11 @@ func (c *capture) begin(head int64) {
 }
 
 func (c *capture) run() {
+	const expired = 290 // tests give a transaction only seconds, which a busy host can use up
 	for ; ; time.Sleep(50 * time.Millisecond) {
 		err := c.follow()
-		if refusal, ok := errors.AsType[mongo.ServerError](err); !ok || !refusal.HasErrorLabel("TransientTransactionError") {
+		refusal, ok := errors.AsType[mongo.ServerError](err)
+		if !ok || !refusal.HasErrorLabel("TransientTransactionError") && !refusal.HasErrorCode(expired) {
 			log.Fatal(err)
 		}
 	}
