@@ -30,13 +30,19 @@ type Lines struct {
 	Scatter               bool // points alone, with no line through them
 	Series                []Series
 	Marks                 []Mark
+	// Ticks name places on the X axis, in place of its numbers.
+	Ticks []Mark
 }
 
 // A Series is one line, in order of X.
 type Series struct {
-	Name   string
-	Points []Point
+	Name      string
+	Points    []Point
+	Intervals []Interval
 }
+
+// An Interval is the range in which a series' true value at X probably lies.
+type Interval struct{ X, Low, High float64 }
 
 // A Point is one value of a series.
 type Point struct{ X, Y float64 }

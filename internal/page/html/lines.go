@@ -25,11 +25,12 @@ type lines struct {
 
 // A trace is a series as it is drawn.
 type trace struct {
-	Name    string
-	Style   style
-	Dense   bool
-	Path    string
-	Markers []marker
+	Name      string
+	Style     style
+	Dense     bool
+	Path      string
+	Intervals string // a path too
+	Markers   []marker
 }
 
 type marker struct {
@@ -51,17 +52,29 @@ func layOutLines(c page.Lines) lines {
 				xs, ys = append(xs, point.X), append(ys, point.Y)
 			}
 		}
+		for _, interval := range series.Intervals {
+			if !undrawable(interval) {
+				ys = append(ys, interval.Low, interval.High)
+			}
+		}
 	}
 	marks := slices.DeleteFunc(slices.Clone(c.Marks), func(m page.Mark) bool { return !drawable(m.X) })
 	p := plane{settingScale(xs, marks, c.LogX), valueScale(ys, c.LogY)}
 	for i, series := range c.Series {
 		t := trace{Name: series.Name, Style: style(i), Dense: len(series.Points) > fewPoints, Path: p.path(series.Points, c.Scatter)}
-		if !t.Dense || len(c.Series) > 1 {
+		if t.Intervals = p.strokes(series.Intervals); !t.Dense || len(c.Series) > 1 {
 			t.Markers = p.markers(series, i)
 		}
 		chart.Traces = append(chart.Traces, t)
 	}
 	chart.X, chart.Y = horizontalAxis(c.XLabel, p.x), verticalAxis(c.YLabel, p.y)
+	if len(c.Ticks) > 0 {
+		var named labels
+		for _, tick := range c.Ticks {
+			named = append(named, label{At: p.x.place(tick.X), Text: tick.Label})
+		}
+		chart.X.Ticks = named.spread(3)
+	}
 	chart.Events, chart.Count = layOutEvents(marks, p.x), len(xs)
 	return chart
 }
@@ -127,4 +140,16 @@ func (p plane) markers(series page.Series, position int) []marker {
 		}
 	}
 	return markers
+}
+
+func undrawable(i page.Interval) bool { return !drawable(i.X) || !drawable(i.Low) || !drawable(i.High) }
+
+// strokes draws each interval as an upright stroke.
+func (p plane) strokes(intervals []page.Interval) string {
+	var path []byte
+	for _, i := range slices.DeleteFunc(slices.Clone(intervals), undrawable) {
+		low, high := p.spot(page.Point{X: i.X, Y: i.Low}).pixel(), p.spot(page.Point{X: i.X, Y: i.High}).pixel()
+		path = fmt.Appendf(path, "M%d %dV%d", low.x, low.y, high.y)
+	}
+	return string(path)
 }
