@@ -25,3 +25,14 @@ func Bisect(engine, good, bad, metric, results, resume, flags *string) {
 		"engine": engine, "good": good, "bad": bad, "metric": metric, "results": results, "resume": resume, "flags": flags,
 	}, "bisect")
 }
+
+// History follows each metric over the revisions in -refs, or over -bundles=A,B, and says where it moved.
+func History(engine, refs, gate, config, bundles, results, resume, flags *string) {
+	argv := []string{"history"}
+	if bundles != nil {
+		argv = append(argv, strings.Split(*bundles, ",")...)
+	}
+	launch.Command(launch.Options{
+		"engine": engine, "refs": refs, "gate": gate, "config": config, "results": results, "resume": resume, "flags": flags,
+	}, argv...)
+}

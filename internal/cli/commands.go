@@ -11,7 +11,7 @@ func commands() []command {
 
 		syncCommands(),
 
-		[]command{compareCommand(), bisectCommand()},
+		[]command{compareCommand(), bisectCommand(), historyCommand()},
 
 		bundleCommands(),
 

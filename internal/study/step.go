@@ -20,13 +20,33 @@ import (
 
 // A Step is one comparison of two commits of the study's checkout.
 type Step struct {
-	// Base and Commit are full hashes. A study tests each Commit once.
+	// Base and Commit are full hashes.
 	Base, Commit string
 	Config       compare.Config
+	// Direct marks a further step for Commit, against another base or with another gate.
+	Direct bool
 }
 
 // Folder returns the step's run directory, relative to the study's.
-func (step Step) Folder() string { return path.Join(stepsDir, fmt.Sprintf("%.12s", step.Commit)) }
+func (step Step) Folder() string {
+	if step.Direct {
+		return path.Join(stepsDir, fmt.Sprintf("%.12s-against-%.12s", step.Commit, step.Base))
+	}
+	return path.Join(stepsDir, fmt.Sprintf("%.12s", step.Commit))
+}
+
+// CheckBuilds builds a step's base alone, unless the step has begun.
+func (s *Study) CheckBuilds(ctx context.Context, step Step) error {
+	if dir := s.Path(step.Folder()); runner.Sealed(dir) || pipeline.Unfinished(dir) {
+		return nil
+	}
+	return s.buildBase(ctx, step)
+}
+
+func (s *Study) buildBase(ctx context.Context, step Step) error {
+	step.Commit = step.Base
+	return s.start(ctx, step, s.Work("control"), "build")
+}
 
 // Build builds both sides of a step, and measures nothing.
 func (s *Study) Build(ctx context.Context, step Step) error { return s.advance(ctx, step, "build") }
@@ -34,10 +54,12 @@ func (s *Study) Build(ctx context.Context, step Step) error { return s.advance(c
 // Measure finishes a step, from wherever it had got to. The error holds suite.ErrNoBuild
 // only if the fault is the commit's: the base still builds, and the commit failed twice.
 func (s *Study) Measure(ctx context.Context, step Step) (*compare.Result, error) {
-	err := s.advance(ctx, step, runner.LastStage)
+	var err error
+	if !runner.Sealed(s.Path(step.Folder())) {
+		err = s.advance(ctx, step, runner.LastStage)
+	}
 	if errors.Is(err, suite.ErrNoBuild) {
-		control := Step{step.Base, step.Base, step.Config}
-		if err := s.start(ctx, control, s.Work("control"), "build"); err != nil {
+		if err := s.buildBase(ctx, step); err != nil {
 			return nil, errors.New("the base commit no longer builds, so the fault is this machine's " +
 				"and not the tested commit's: " + err.Error())
 		}
@@ -82,13 +104,17 @@ func (s *Study) start(ctx context.Context, step Step, dir, until string) error {
 }
 
 // ownFlags are the flags of studies that compare does not have, or that each step sets for itself.
-var ownFlags = []string{"-good", "-bad", "-metric", "-skip", "-pass-percent"}
+var ownFlags = []string{"-good", "-bad", "-metric", "-skip", "-refs", "-gate", "-pass-percent"}
 
 // command returns the compare command that would run the step alone.
 func (s *Study) command(step Step) []string {
 	var metrics []string
 	for _, pair := range step.Config.Gate {
-		metrics = append(metrics, pair.Name())
+		name := pair.Name()
+		if len(step.Config.Matrix()) > 1 {
+			name += "@" + pair.ID()
+		}
+		metrics = append(metrics, name)
 	}
 	command := []string{
 		"argonbench", compare.Kind.Name,

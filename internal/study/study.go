@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
@@ -27,6 +28,8 @@ type Kind struct {
 	Name string
 	// Stages reads s.Plan.Config, and returns the work. The last stage calls s.Conclude.
 	Stages func(s *Study) ([]pipeline.Stage, error)
+	// Extends lets a study start in the directory of an earlier one, whose steps then serve again.
+	Extends bool
 }
 
 // A Study is an open study directory.
@@ -37,8 +40,11 @@ type Study struct {
 	Runner *runner.Runner
 }
 
-// Start runs a study in a new directory.
+// Start runs a study in a new directory, or in one that it extends.
 func (k Kind) Start(ctx context.Context, r *runner.Runner, plan suite.Plan, dir string) error {
+	if k.Extends && In(dir) == k.Name {
+		return k.extend(ctx, r, plan, dir)
+	}
 	directory, err := runner.Create(dir, plan)
 	if err != nil {
 		return err
@@ -65,7 +71,7 @@ func (k Kind) Resume(ctx context.Context, r *runner.Runner, dir string, accept f
 		return err
 	}
 	s := &Study{directory, plan, r}
-	if err := s.handOverIfOther(ctx); err != nil {
+	if err := handOverIfOther(ctx, r, s.Path(), s.Close); err != nil {
 		return err
 	}
 	return k.execute(ctx, s)
@@ -86,12 +92,12 @@ func (k Kind) acceptFinished(r *runner.Runner, dir string, accept func(suite.Pla
 }
 
 // handOverIfOther leaves the study to the version of argonbench that began it.
-func (s *Study) handOverIfOther(ctx context.Context) error {
-	steps, err := stepDirs(s.Path())
+func handOverIfOther(ctx context.Context, r *runner.Runner, studyDir string, release func() error) error {
+	steps, err := stepDirs(studyDir)
 	for _, dir := range steps {
 		var began bundle.Provenance
 		if bundle.ReadJSON(dir, bundle.ProvenanceFile, &began) == nil {
-			return s.Runner.HandOverIfOther(ctx, dir, began, s.Close)
+			return r.HandOverIfOther(ctx, dir, began, release)
 		}
 	}
 	return err
@@ -111,17 +117,23 @@ func (k Kind) execute(ctx context.Context, s *Study) error {
 
 // Conclude writes the report and the result, and seals the directory.
 func (s *Study) Conclude(document page.Document, result any) error {
+	return s.Seal(func() error {
+		return cmp.Or(
+			atomicfile.WriteJSON(s.Path(commandFile), s.Plan.Command),
+			Write(s.Path(), s.Plan.Suite, document, result))
+	})
+}
+
+// Write writes the report and the result of the named study into dir.
+func Write(dir, name string, document page.Document, result any) error {
 	web, err := html.Render(document)
 	if err != nil {
 		return err
 	}
-	return s.Seal(func() error {
-		return cmp.Or(
-			atomicfile.Write(s.Path(bundle.MarkdownFile), document.Markdown()),
-			atomicfile.Write(s.Path(bundle.HTMLFile), web),
-			atomicfile.WriteJSON(s.Path(commandFile), s.Plan.Command),
-			atomicfile.WriteJSON(s.Path(resultFile(s.Plan.Suite)), result))
-	})
+	return cmp.Or(
+		atomicfile.Write(filepath.Join(dir, bundle.MarkdownFile), document.Markdown()),
+		atomicfile.Write(filepath.Join(dir, bundle.HTMLFile), web),
+		atomicfile.WriteJSON(filepath.Join(dir, resultFile(name)), result))
 }
 
 // ReadResult decodes what Conclude wrote in dir.

@@ -39,6 +39,7 @@ var trials = []trial{
 	{"query", "one more query in a fork is named", (*session).extraQuery},
 	{"indexes", "the log without its indexes regresses, and the scan is named", (*session).droppedIndexes},
 	{"bisect", "10% at one of 16 commits is found", (*session).bisect},
+	{"history", "of 8 tags, a 15% step at one is named, a creep of 2% at each is shown, and nothing else", (*session).history},
 }
 
 // A session is what the trials share.

@@ -1,11 +1,15 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/argonbench/argonbench/internal/study/bisect"
+	"github.com/argonbench/argonbench/internal/study/history"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 )
 
@@ -43,4 +47,45 @@ func (s *session) bisect(ctx context.Context) (outcome, error) {
 	text := fmt.Sprintf("planted at commit %d; named %v in %d steps and %.0f s", culprit+1, named, len(r.Steps), took.Seconds())
 	fmt.Fprintf(s.out, "%-16s %s\n", "bisect", text)
 	return outcome{text, slices.Equal(named, []int{culprit + 1})}, nil
+}
+
+func (s *session) history(ctx context.Context) (outcome, error) {
+	const tags, stepAt, step, creep = 8, 4, 1.15, 1.02
+	percents := make([]float64, tags)
+	for i := range percents {
+		ratio := math.Pow(creep, float64(i))
+		if i >= stepAt {
+			ratio *= step
+		}
+		percents[i] = 100 * (ratio - 1)
+	}
+	hashes, err := s.revisions(ctx, percents)
+	if err != nil {
+		return outcome{}, err
+	}
+	tag := func(i int) string { return fmt.Sprintf("planted-%d", i+1) }
+	for i, hash := range hashes {
+		if _, err := git(ctx, s.repo.dir, "tag", tag(i), hash); err != nil {
+			return outcome{}, err
+		}
+	}
+	r, took, err := command[history.Result](ctx, s, "history", "history.json", s.binary,
+		"history", "-engine", s.repo.dir, "-refs", "planted-*", "-gate", workflow.Fork+",head_materialize_after_snapshot_ms")
+	if err != nil {
+		return outcome{}, err
+	}
+	var named, described []string
+	for _, shift := range r.Shifts {
+		named = append(named, shift.Metric+" at "+shift.To)
+		described = append(described, fmt.Sprintf("%s at %s, %s", shift.Metric, shift.To, shift.Change))
+	}
+	for _, line := range r.Lines {
+		if line.Creep != nil {
+			named = append(named, line.Metric+" creeps")
+			described = append(described, fmt.Sprintf("a creep in %s, %s", line.Metric, line.Creep))
+		}
+	}
+	text := fmt.Sprintf("planted at %s; named %s, in %.0f s", tag(stepAt), cmp.Or(strings.Join(described, "; "), "nothing"), took.Seconds())
+	fmt.Fprintf(s.out, "%-16s %s\n", "history", text)
+	return outcome{text, slices.Equal(named, []string{workflow.Fork + " at " + tag(stepAt), workflow.Fork + " creeps"})}, nil
 }

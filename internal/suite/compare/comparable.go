@@ -11,6 +11,9 @@ import (
 // Unknown stands for a field that a bundle does not record. It equals nothing, not even itself.
 const Unknown = "not recorded"
 
+// WorkloadField begins the name of each field that is a key of the configuration.
+const WorkloadField = "Workload: "
+
 // A Difference is a field that keeps two bundles from being comparable.
 type Difference struct{ Field, A, B string }
 
@@ -89,7 +92,7 @@ func workloadDifferences(a, b object) (differences []Difference) {
 	maps.Copy(both, a)
 	maps.Copy(both, b)
 	for _, key := range slices.Sorted(maps.Keys(both)) {
-		if d := (Difference{"Workload: " + key, a.text(key), b.text(key)}); d.A != d.B && !slices.Contains(notWorkload, key) {
+		if d := (Difference{WorkloadField + key, a.text(key), b.text(key)}); d.A != d.B && !slices.Contains(notWorkload, key) {
 			differences = append(differences, d)
 		}
 	}
