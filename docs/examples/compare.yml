@@ -71,3 +71,43 @@ jobs:
             3) echo "::error::A metric regressed, or is over its budget."; exit 1 ;;
             *) echo "::error::The comparison was inconclusive."; exit 1 ;;
           esac
+
+  # This job can write to the pull request, so it runs none of its code: it checks out
+  # nothing, and takes the summary as text. A request from a fork has no such token.
+  comment:
+    needs: compare
+    if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      pull-requests: write
+    steps:
+      # A comparison that failed may have left nothing, and the comment then says so.
+      - uses: actions/download-artifact@v8
+        continue-on-error: true
+        with:
+          name: comparison
+          path: ${{ runner.temp }}/comparison
+
+      - name: Keep one comment up to date
+        shell: bash
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          COMMIT: ${{ github.event.pull_request.head.sha }}
+          RESULT: ${{ needs.compare.result }}
+          MARK: <!-- argonbench compare -->
+        run: |
+          run="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
+          {
+            printf '%s\nThe check of %s ended in [%s](%s).\n\n' "$MARK" "$COMMIT" "$RESULT" "$run"
+            head -c 60000 "$RUNNER_TEMP/comparison/summary.md" || echo "It gave no result."
+          } > "$RUNNER_TEMP/comment.md"
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          id=$(gh api --paginate "$issues/$NUMBER/comments" | jq -rs '
+            [.[][] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK)))][0].id // empty')
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/comment.md"
+          fi
