@@ -20,7 +20,7 @@ import (
 //go:embed short.steps
 var shortText string
 
-// StepsFile, in the directory of a run that has failed, has the steps that show the fault.
+// StepsFile has the steps that show the fault, in the directory of a run that has failed.
 const StepsFile = "audit.steps"
 
 // Flag declares -audit, which is true unless the audit is to be skipped.

@@ -56,11 +56,16 @@ func cuts(steps *program) iter.Seq[program] {
 				}
 			}
 		}
-		for i := 0; i < len(*steps); i++ {
-			for _, plainer := range (*steps)[i].plainer() {
-				if i < len(*steps) && (*steps)[i].verb == plainer.verb && !yield(slices.Replace(slices.Clone(*steps), i, i+1, plainer)) {
-					return
-				}
+		plainerSteps(steps, yield)
+	}
+}
+
+// plainerSteps yields the program with each step in turn made plainer.
+func plainerSteps(steps *program, yield func(program) bool) {
+	for i := 0; i < len(*steps); i++ { //nolint:intrange // the length may fall in the loop
+		for _, plainer := range (*steps)[i].plainer() {
+			if i < len(*steps) && (*steps)[i].verb == plainer.verb && !yield(slices.Replace(slices.Clone(*steps), i, i+1, plainer)) {
+				return
 			}
 		}
 	}

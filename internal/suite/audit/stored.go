@@ -94,7 +94,7 @@ func (p *player) checkLog(ctx context.Context) error {
 			continue
 		}
 		if b.stoppedAt >= 0 && len(fresh) > b.stoppedAt {
-			return suite.Wrong("the log of "+b.name+" after StopCapture returned", "no record of a later write", "one of "+fresh[b.stoppedAt].Key.String())
+			return suite.Wrong("the log of "+b.name+" after StopCapture returned", "no record of a later write", "one of "+fresh[b.stoppedAt].String())
 		}
 		if err := matchWrites("the log of "+b.name, b.pending[:min(len(fresh), len(b.pending))], fresh); err != nil {
 			return err
@@ -143,7 +143,7 @@ func matchWrites(what string, writes []change, records []engine.Entry) error {
 			return suite.Wrong(what, expected, "no more records")
 		}
 		if records[i].Key != write.key {
-			return suite.Wrong(what, expected, "one of "+records[i].Key.String())
+			return suite.Wrong(what, expected, "one of "+records[i].String())
 		}
 	}
 	if len(records) > len(writes) {
