@@ -225,7 +225,7 @@ func (t *trial) runPhase(ctx context.Context, phase phase) error {
 func (t *trial) patience() time.Duration { return t.config.patience(t.Cell) }
 
 func (t *trial) status(doing string) {
-	t.run.Progress.Statusf("%s: %s", cmp.Or(t.script.Status, t.Cell.String()), doing)
+	t.run.Progress.Statusf("%s: %s", cmp.Or(t.script.Status, t.String()), doing)
 }
 
 // branchName returns a name that no other run of the phase uses.

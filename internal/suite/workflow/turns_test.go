@@ -68,24 +68,29 @@ func TestAFailureEndsTheOtherSideAndIsTheOneReported(t *testing.T) {
 }
 
 func TestRoundsHoldEachCallOnce(t *testing.T) {
-	check := func(context.Context, int) error { return nil }
 	for _, p := range []*player{{}, {partner: new(partner)}} {
 		for _, workers := range []int{1, 3, 16} {
 			for _, n := range []int{1, 2, 7, 100} {
-				next, checked := 5, 0
-				for _, r := range (&trial{player: p, Scenario: Scenario{Cell: Cell{100, workers, 1}}}).rounds(calls{first: 5, end: 5 + n, check: check}) {
-					if r.first != next || p.partner != nil && r.end-r.first > workers {
-						t.Errorf("%d calls by %d workers have the round %+v after call %d", n, workers, r, next)
-					}
-					if next = r.end; r.checked >= r.first && r.checked < r.end {
-						checked++
-					}
-				}
-				if next != 5+n || checked == 0 || workers == 1 && checked != n {
-					t.Errorf("%d calls by %d workers end at %d, with %d checked", n, workers, next, checked)
-				}
+				checkRounds(t, p, workers, n)
 			}
 		}
+	}
+}
+
+func checkRounds(t *testing.T, p *player, workers, n int) {
+	t.Helper()
+	next, checked := 5, 0
+	c := calls{first: next, end: next + n, check: func(context.Context, int) error { return nil }}
+	for _, r := range (&trial{player: p, Scenario: Scenario{Cell: Cell{100, workers, 1}}}).rounds(c) {
+		if r.first != next || p.partner != nil && r.end-r.first > workers {
+			t.Errorf("%d calls by %d workers have the round %+v after call %d", n, workers, r, next)
+		}
+		if next = r.end; r.checked >= r.first && r.checked < r.end {
+			checked++
+		}
+	}
+	if next != c.end || checked == 0 || workers == 1 && checked != n {
+		t.Errorf("%d calls by %d workers end at %d, with %d checked", n, workers, next, checked)
 	}
 }
 
