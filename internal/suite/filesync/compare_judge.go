@@ -112,21 +112,24 @@ func (t ToolResult) repeats(q quantity) bool {
 	return slices.Min(values) == slices.Max(values)
 }
 
-// judgeErrors looks for an error of the tool's that no round of the base has.
-func (c *Comparison) judgeErrors() Finding {
-	type fault struct {
-		side   vault.Side
-		path   string
-		reason vault.Reason
+// A fault is what makes an error the same in two rounds.
+type fault struct {
+	side   vault.Side
+	path   string
+	reason vault.Reason
+}
+
+func faultOf(side vault.Side, p vault.Problem) fault {
+	if p.Reason == vault.ExtraFile || p.Reason == vault.ExtraFolder {
+		p.Path = "" // a conflict copy has a new name in each round, so these are held to their number
 	}
-	faultOf := func(side vault.Side, p vault.Problem) fault {
-		if p.Reason == vault.ExtraFile || p.Reason == vault.ExtraFolder {
-			p.Path = "" // a conflict copy has a new name in each round, so these are held to their number
-		}
-		return fault{side, p.Path, p.Reason}
-	}
-	known, most := map[fault]bool{}, make([]int, stepCount)
-	for _, round := range c.Tools[base].Rounds {
+	return fault{side, p.Path, p.Reason}
+}
+
+// faults returns those that any round ended with, and the most errors that each step had.
+func (t ToolResult) faults() (known map[fault]bool, most [stepCount]int) {
+	known = map[fault]bool{}
+	for _, round := range t.Rounds {
 		for side, problems := range round.Problems {
 			for _, p := range problems {
 				known[faultOf(side, p)] = true
@@ -136,6 +139,12 @@ func (c *Comparison) judgeErrors() Finding {
 			most[i] = max(most[i], step.Errors.Strict)
 		}
 	}
+	return known, most
+}
+
+// judgeErrors looks for an error of the tool's that no round of the base has.
+func (c *Comparison) judgeErrors() Finding {
+	known, most := c.Tools[base].faults()
 	regressed := func(format string, args ...any) Finding {
 		return Finding{Of: validation, Verdict: paired.Regressed, Detail: fmt.Sprintf(format, args...)}
 	}

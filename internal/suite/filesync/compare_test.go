@@ -112,8 +112,8 @@ func TestToolsTakeTurnsAndAChangedComparisonFailsItsCheck(t *testing.T) {
 	before.PassEnv, after.PassEnv = []string{"TURNS"}, []string{"TURNS"}
 	run, s := seededAs(t, CompareKind, comparing(before, after), nil, "")
 	var records []json.RawMessage
-	for n := 0; n < len(cellsOf(s)); n++ {
-		cell := cellsOf(s)[n]
+	for len(records) < len(cellsOf(s)) { // the list grows
+		cell := cellsOf(s)[len(records)]
 		record, err := cell.Measure(t.Context())
 		must(t, err)
 		must(t, run.Save(suite.CellKey(cell.ID), record))

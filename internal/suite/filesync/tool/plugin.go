@@ -15,7 +15,7 @@ import (
 func loadPlugin(dir string) (Definition, error) {
 	text, err := readText(os.Open(filepath.Join(dir, "manifest.json")))
 	if err != nil {
-		return Definition{}, fmt.Errorf("a plugin's folder holds main.js and manifest.json: %v", err)
+		return Definition{}, fmt.Errorf("a plugin's folder holds main.js and manifest.json: %s", err.Error()) // not wrapped: the folder itself exists
 	}
 	var manifest struct{ ID string }
 	if err := json.Unmarshal(text, &manifest); err != nil {

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -132,7 +133,7 @@ func (name storedFile) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	defer f.Close()
 	n, err := f.ReadAt(p, offset)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%s has shrunk since it was listed", name)
 	}
 	return n, err

@@ -168,8 +168,14 @@ func (s snapshot) differences(other snapshot) (unlike []unlikeEntry) {
 // sameBytes reports whether two files can be read, and are equal.
 func sameBytes(a, b string, scratch *buffers) bool {
 	first, firstErr := os.Open(a)
+	if firstErr != nil {
+		return false
+	}
 	defer first.Close()
 	second, secondErr := os.Open(b)
+	if secondErr != nil {
+		return false
+	}
 	defer second.Close()
 	for firstErr == nil && secondErr == nil {
 		var n, m int
