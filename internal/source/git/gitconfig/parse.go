@@ -11,8 +11,8 @@ import (
 type setting struct{ key, value string }
 
 var (
-	blank      = regexp.MustCompile(`^(?:\s+|[#;].*)`)
-	header     = regexp.MustCompile(`^\[([A-Za-z0-9.-]+)(?:\s+("(?:[^"\\\n]|\\.)*"))?\]`)
+	blank      = regexp.MustCompile(`^(?:[ \t\r\n]+|[#;].*)`)
+	header     = regexp.MustCompile(`^\[([A-Za-z0-9.-]*)(?:[ \t\r]+("(?:[^"\\\n]|\\.)*"))?\]`)
 	assignment = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9-]*)[ \t]*([=\n])`)
 	escaped    = regexp.MustCompile(`\\(.)`)
 	escapes    = map[byte]string{'\n': "", 'n': "\n", 't': "\t", 'b': "\b", '\\': `\`, '"': `"`}
@@ -23,14 +23,14 @@ var (
 func parse(text string) ([]setting, error) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n") + "\n"
 	var settings []setting
-	var section string
+	var section string // with its dot; Git allows a key before the first
 	for rest := text; rest != ""; {
 		if skipped := blank.FindString(rest); skipped != "" {
 			rest = rest[len(skipped):]
-		} else if match := header.FindStringSubmatch(rest); match != nil {
-			section, rest = sectionName(match[1], match[2]), rest[len(match[0]):]
+		} else if match := header.FindStringSubmatch(rest); match != nil && match[0] != "[]" {
+			section, rest = sectionName(match[1], match[2])+".", rest[len(match[0]):]
 		} else if name, value, after, ok := readAssignment(rest); ok {
-			settings, rest = append(settings, setting{section + "." + name, value}), after
+			settings, rest = append(settings, setting{section + name, value}), after
 		} else {
 			return nil, fmt.Errorf("line %d is malformed", 1+strings.Count(text[:len(text)-len(rest)], "\n"))
 		}

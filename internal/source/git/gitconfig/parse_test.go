@@ -17,6 +17,7 @@ func FuzzParseAgreesWithGit(f *testing.F) {
 		"[a \"\"]\nb =\nc = d\\\n  e\\n\\t\\b\\\"\nf = g\\",
 		"[a]\nb = caf\xe9 # \xff\n[c \"\xe9\"]\nd=\"\" e",
 		"[a]\nb = \"open\n", "[a]\nb = \\q\n", "[a\n", "[a]\n1b = c\n", "[a]\nb c\n", "[a b]\n",
+		"A", "[]", "[ \"a\"]b", "[a\n\"b\"]", "\f",
 	} {
 		f.Add(text)
 	}
