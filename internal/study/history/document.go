@@ -192,11 +192,20 @@ func (r *Result) notes() []page.Block {
 		for _, s := range r.shiftsOf(line) {
 			moves = append(moves, fmt.Sprintf("%s at %s, %s", percent(s.Ratio), s.To, effect(s.Worse)))
 		}
+		for _, s := range r.Undecided {
+			if s.Topic == line.Topic {
+				moves = append(moves, "undecided at "+s.To)
+			}
+		}
 		if line.Creep != nil {
 			moves = append(moves, "a creep of "+percent(line.Creep.Ratio))
 		}
+		none, newest := "none found", r.Revisions[line.last().Revision]
+		if r.Plan == nil && !line.searchable() {
+			none = "not searched"
+		}
 		table.Rows = append(table.Rows, []string{
-			r.label(line.Topic), r.Revisions[line.last().Revision].Name, line.text(line.last()), cmp.Or(strings.Join(moves, "; "), "none found"),
+			r.label(line.Topic), newest.Name, line.text(line.last()), cmp.Or(strings.Join(moves, "; "), none),
 		})
 	}
 	return []page.Block{table}

@@ -52,6 +52,7 @@ func join(records []record) *Result {
 type groups struct {
 	kind    string
 	first   []conditions
+	folders []string // the first bundle of each group
 	reasons []string
 	last    int // the group that was asked for last, which most often is asked for again
 }
@@ -62,7 +63,7 @@ func (g *groups) add(c conditions, folder string) (name string) {
 	}
 	if g.last < 0 || len(g.first) == 0 {
 		g.reasons = append(g.reasons, g.reason(c, folder)...)
-		g.last, g.first = len(g.first), append(g.first, c)
+		g.last, g.first, g.folders = len(g.first), append(g.first, c), append(g.folders, folder)
 	}
 	return fmt.Sprintf("%s %d", g.kind, g.last+1)
 }
@@ -81,8 +82,8 @@ func (g *groups) reason(c conditions, folder string) []string {
 	if slices.Contains(fields, "Suite") {
 		fields = []string{"Suite"}
 	}
-	return []string{fmt.Sprintf("%s begins %s %d. It differs from %[2]s %[4]d, or is not known to agree, in: %s.",
-		folder, g.kind, len(g.first)+1, nearest+1, strings.Join(fields, "; "))}
+	return []string{fmt.Sprintf("%s begins %s %d. It differs from %s (%[2]s %[5]d), or is not known to agree, in: %s.",
+		folder, g.kind, len(g.first)+1, g.folders[nearest], nearest+1, strings.Join(fields, "; "))}
 }
 
 func differing(a, b conditions) []string {
