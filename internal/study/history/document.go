@@ -26,12 +26,14 @@ func (r *Result) Document() page.Document {
 	moved := slices.DeleteFunc(slices.Clone(r.Lines), func(l Line) bool { return !r.moved(l) })
 	steady := slices.DeleteFunc(slices.Clone(r.Lines), func(l Line) bool { return r.moved(l) || l.Exact || len(l.Points) < 2 })
 	return page.Document{
-		Title: r.title(), Data: studyName + ".json",
+		Title: r.title(),
 		Lead: slices.Concat(lead, r.conclusion(), r.warnings(), []page.Block{r.terms()}, r.charts(moved)),
 		Body: slices.Concat(
 			section("Shifts", r.shiftTable()),
 			section("Lines without a shift", r.charts(steady)),
-			section("For release notes", append(r.notes(), page.Links{{Text: "This table as Markdown", Path: NotesFile}})),
+			section("For release notes", append(r.notes(), page.Links{
+				{Text: "This table as Markdown", Path: NotesFile}, {Text: "Every point and shift, as JSON", Path: studyName + ".json"},
+			})),
 			r.sources(),
 		),
 	}
@@ -140,6 +142,7 @@ func (r *Result) warnings() (blocks []page.Block) {
 		}
 	}
 	var undecided, unbuilt []string
+	var disturbed int
 	for _, s := range r.Undecided {
 		undecided = append(undecided, fmt.Sprintf("%s from %s to %s: %s", r.label(s.Topic), s.From, s.To, s.Change))
 	}
@@ -147,6 +150,15 @@ func (r *Result) warnings() (blocks []page.Block) {
 		if revision.BuildError != "" {
 			unbuilt = append(unbuilt, revision.Name)
 		}
+		if revision.Disturbed {
+			disturbed++
+		}
+	}
+	if disturbed > 0 {
+		blocks = append(blocks, page.Notice{
+			Tone: page.Warning, Title: "The host was busy with other work in " + page.Plural(disturbed, "run") + ".",
+			Text: "Times from those may be too long, and ratios less sharp. Counts still hold.",
+		})
 	}
 	warn("A shift is neither confirmed nor ruled out in:", undecided)
 	warn("These revisions do not build, and are left out:", unbuilt)

@@ -38,6 +38,7 @@ func (p Plan) Run(measure Measure) (*Result, error) {
 			return nil, fmt.Errorf("%s: %w", revision.Name, err)
 		}
 		revision.Bundle, revision.Baseline = step.Folder(), comparison.Provenance.Engine.IsBaseline()
+		revision.Disturbed = comparison.Outline().Disturbed
 		if readings == nil {
 			readings = []reading{{comparison, 0}}
 		}
