@@ -59,7 +59,8 @@ func TestRunsOfFormat1AreResumedAndReproduced(t *testing.T) {
 			}
 			again := sh.start("reproduce", testkit.Format1(t, suite)).finishes().bundle()
 			sh.run(0, "verify", again)
-			sh.run(0, "show", again).says("This reproduces the run of")
+			sh.run(0, "show", again)
+			contains(t, testkit.Read(t, again, "raw.json"), `"reproduces"`)
 		})
 	}
 }

@@ -38,15 +38,16 @@ func CheckLayout(t *testing.T, path string, firstScreen ...string) {
 // width, and takes the colour scheme that its element names.
 func looks(t *testing.T, path string) (looks []look) {
 	t.Helper()
-	frames := "<!doctype html><meta charset=utf-8>"
+	var frames strings.Builder
+	frames.WriteString("<!doctype html><meta charset=utf-8>")
 	for _, width := range []int{390, 1280} {
 		for _, scheme := range []string{"light", "dark"} {
-			frames += fmt.Sprintf(`<iframe width=%d height=844 style="color-scheme:%s" src="%s"></iframe>`,
+			fmt.Fprintf(&frames, `<iframe width=%d height=844 style="color-scheme:%s" src="%s"></iframe>`,
 				width, scheme, html.EscapeString(fileURL(t, path)))
 		}
 	}
 	dir := t.TempDir()
-	Write(t, dir, "frames.html", frames+"<script>"+Read(t, Root(), "internal/dev/testkit/testdata/layout.js")+"</script>")
+	Write(t, dir, "frames.html", frames.String()+"<script>"+Read(t, Root(), "internal/dev/testkit/testdata/layout.js")+"</script>")
 	dom := OpenPage(t, filepath.Join(dir, "frames.html"), "--allow-file-access-from-files", "--hide-scrollbars")
 	found := regexp.MustCompile(`(?s)<output>(.*)</output>`).FindStringSubmatch(dom)
 	if found == nil || json.Unmarshal([]byte(html.UnescapeString(found[1])), &looks) != nil || len(looks) != 4 {
