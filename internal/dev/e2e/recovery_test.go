@@ -182,7 +182,8 @@ func TestWritesWhoseAcknowledgementIsLost(t *testing.T) {
 		sandbox = slices.IndexFunc(databases, func(name string) bool { return strings.HasPrefix(name, "argon_br_") })
 		return sandbox >= 0
 	})
-	for _, fault := range []bson.M{{"closeConnection": true}, {"writeConcernError": bson.M{"code": 11602, "errmsg": "planted"}}} {
+	// The closed connection comes last, or the next fault could strike the same write as it is sent again.
+	for _, fault := range []bson.M{{"writeConcernError": bson.M{"code": 11602, "errmsg": "planted"}}, {"closeConnection": true}} {
 		fault["failCommands"], fault["namespace"] = bson.A{"insert", "update", "delete"}, databases[sandbox]+".writes"
 		var before struct{ Count int }
 		must(t, admin.RunCommand(t.Context(), bson.D{
