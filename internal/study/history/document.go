@@ -184,7 +184,7 @@ func (r *Result) terms() page.Terms {
 func (r *Result) shiftTable() []page.Block {
 	table := page.Table{Header: []string{"Metric", "From", "To", "Change", "Effect", "Bundle", "Explanation"}}
 	for i, s := range r.Shifts {
-		table.Rows = append(table.Rows, []string{r.label(s.Topic), s.From, s.To, s.Change.String(), effect(s.Worse), s.Bundle, s.Explanation})
+		table.Rows = append(table.Rows, []string{r.label(s.Topic), s.From, s.To, s.String(), effect(s.Worse), s.Bundle, s.Explanation})
 		table.SetTone(i, 4, tone(s.Worse))
 	}
 	if len(table.Rows) == 0 {

@@ -43,7 +43,7 @@ func join(records []record) *Result {
 			r.Lines[i].Group = ""
 		}
 	}
-	r.Apart = append(timing.reasons, working.reasons...)
+	r.Apart = slices.Concat(timing.reasons, working.reasons)
 	r.findShifts()
 	return r
 }

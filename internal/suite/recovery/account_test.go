@@ -24,7 +24,8 @@ func TestAccount(t *testing.T) {
 			[]Write{acked(10, 0), acked(20, 2)}, 0, "1 lost, in item-00000000; 1 doubled, in item-00000001", true,
 		},
 		"neighbours make a range": {
-			[]Write{acked(10, 2), acked(20, 3), acked(30, 1), acked(40, 2)}, 0,
+			[]Write{acked(10, 2), acked(20, 3), acked(30, 1), acked(40, 2)},
+			0,
 			"3 doubled, in item-00000000 to item-00000001, item-00000003", true,
 		},
 		"capture has not got there": {
@@ -49,7 +50,8 @@ func TestAccount(t *testing.T) {
 			[]Write{{LostAck: Unknown, Records: 2}}, 0, "1 doubled, in item-00000000", true,
 		},
 		"without an acknowledgement the sandbox decides": {
-			[]Write{{LostAck: Applied}, {SentMS: 5, LostAck: Dropped, Records: 1}, {LostAck: Dropped}}, 0,
+			[]Write{{LostAck: Applied}, {SentMS: 5, LostAck: Dropped, Records: 1}, {LostAck: Dropped}},
+			0,
 			"1 lost, in item-00000000; 1 logged, but never applied, in item-00000001", true,
 		},
 	} {
