@@ -32,6 +32,8 @@ var tasks = map[string]func(ctx context.Context, args []string) error{
 
 func main() {
 	log.SetFlags(0)
+	// The runs that a task starts are not the target's own children. With this set, each would think that Mage had died.
+	_ = os.Unsetenv("ARGONBENCH_MAGE")
 	if len(os.Args) < 2 || tasks[os.Args[1]] == nil {
 		log.Fatal("run this through a Mage target; see: go tool mage -l")
 	}
