@@ -140,3 +140,8 @@ func try(t *testing.T, h Hazard, flaw string) Result {
 	}
 	return result
 }
+
+func TestMain(m *testing.M) {
+	remoteTick = 0 // these tools have no remote with a clock
+	m.Run()
+}

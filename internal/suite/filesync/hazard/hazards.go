@@ -26,9 +26,14 @@ const (
 	nfd = "cafe\u0301"
 )
 
+// remoteTick is the step of WebDAV's times. An edit that is uploaded sooner may keep the
+// remote's time too, and then the outcome depends on the machine's speed.
+var remoteTick = time.Second
+
 // All lists the hazards.
 var All = []Hazard{
 	{"same-size-edit", "an edit that keeps the size", func(s *scene) {
+		time.Sleep(remoteTick)
 		s.write(original, note, vault.Noise(100, noteSize))
 		s.spread(original)
 	}},
