@@ -127,7 +127,7 @@ func (w Work) CommandChanges(before Work) (lines []string) {
 			lines = append(lines, fmt.Sprintf("%s is new, sent %s", shape, page.Plural(now.Count, "time")))
 		case now.Plan != then.Plan:
 			lines = append(lines, fmt.Sprintf("%s is now %s, was %s, and examines %s", shape, now.Plan, then.Plan, examined))
-		case w.Varies:
+		case w.Varies && now.Count < 2*then.Count+2 && now.Documents < 2*then.Documents+2: // batches fall by the clock
 		case now.Count > then.Count:
 			lines = append(lines, fmt.Sprintf("%s is sent %s, against %d", shape, page.Plural(now.Count, "time"), then.Count))
 		case float64(now.Documents) > float64(then.Documents)*(1+CountTolerance):

@@ -29,6 +29,15 @@ func TestCommandChangesNameWhatACallDoesAnew(t *testing.T) {
 	}
 }
 
+func TestOfVaryingCommandsOnlyALargeChangeIsNamed(t *testing.T) {
+	for count, lines := range map[int64]int{7: 0, 40: 1} {
+		now := logged(Command{Name: "find", Count: count})
+		if now.Varies = true; len(now.CommandChanges(logged(Command{Name: "find", Count: 4}))) != lines {
+			t.Errorf("%d commands against 4 should give %d lines", count, lines)
+		}
+	}
+}
+
 func TestACountThatOneSideLacksHasNotChanged(t *testing.T) {
 	counted := logged(Command{Name: "find", Count: 5})
 	counted.Usage = &Usage{Allocations: 100}

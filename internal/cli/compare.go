@@ -139,6 +139,9 @@ func (a *app) warnOfWeakness(config compare.Config) {
 	if !config.Sequential() && config.Blocks < paired.LeastBlocks {
 		a.progress.Logf("warning   under %d blocks there are intervals, but no verdict", paired.LeastBlocks)
 	}
+	for _, warning := range config.BudgetWarnings(cmp.Or(config.Blocks, config.MaxBlocks)) {
+		a.progress.Logf("warning   %s", warning)
+	}
 	if warning := config.GateWarning(); warning != "" {
 		a.progress.Logf("warning   %s", warning)
 	}

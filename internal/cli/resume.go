@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"flag"
 	"strings"
 
@@ -19,7 +20,7 @@ func (f *runFlags) checkSame(plan suite.Plan) (err error) {
 	}
 	recorded := plan.Flags
 	if recorded == nil {
-		recorded = flagsOf(plan.Command)
+		recorded = flagsOf(plan)
 	}
 	f.all.Visit(func(given *flag.Flag) {
 		was, now := recorded[given.Name], given.Value.String()
@@ -37,9 +38,9 @@ func startedBy(plan suite.Plan, command string) bool {
 	return plan.Suite == filesync.CompareKind.Name && command == compare.Kind.Name
 }
 
-// flagsOf returns the value of every flag in a command that newPlan recorded.
-func flagsOf(recorded []string) map[string]string {
-	values := map[string]string{}
+// flagsOf returns the value of every flag in a finished run, whose command leaves out the defaults.
+func flagsOf(plan suite.Plan) map[string]string {
+	values, recorded := map[string]string{}, plan.Command
 	if len(recorded) < 2 {
 		return values
 	}
@@ -49,7 +50,14 @@ func flagsOf(recorded []string) map[string]string {
 	}
 	defaults := newFlagSet(c)
 	c.declare(defaults)
-	defaults.VisitAll(func(f *flag.Flag) { values[f.Name] = f.DefValue })
+	keep := func(f *flag.Flag) { values[f.Name] = f.DefValue }
+	defaults.VisitAll(keep)
+	// A comparison's defaults differ between releases, so its configuration says what they were.
+	if config := compare.Default(); plan.Suite == compare.Kind.Name && json.Unmarshal(plan.Config, &config) == nil {
+		then := newFlagSet(c)
+		config.Flags(then)
+		then.VisitAll(keep)
+	}
 	for _, word := range words {
 		name, value, _ := strings.Cut(strings.TrimPrefix(word, "-"), "=")
 		values[name] = value

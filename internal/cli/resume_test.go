@@ -49,3 +49,13 @@ func TestResumeTakesOnlyTheRecordedOptionsFinishedOrNot(t *testing.T) {
 		}
 	}
 }
+
+func TestAFinishedComparisonKeepsTheDefaultsOfItsRelease(t *testing.T) {
+	old := suite.Plan{Suite: "compare", Command: []string{"argonbench", "compare"}, Config: []byte(`{"blocks": 20, "read_samples": 20}`)}
+	if err := (&runFlags{all: parsed(t, "compare -blocks 20 -read-samples 20 -resume run")}).checkSame(old); err != nil {
+		t.Error(err)
+	}
+	if (&runFlags{all: parsed(t, "compare -blocks 30 -resume run")}).checkSame(old) == nil {
+		t.Error("another number of blocks was taken")
+	}
+}

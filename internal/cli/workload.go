@@ -116,7 +116,7 @@ func (w *workloadFlags) settle(ctx context.Context, a *app, flags *flag.FlagSet)
 		return err
 	}
 	if flags.Lookup("blocks") == nil { // a comparison pools the samples of its blocks
-		for _, warning := range w.config.BudgetWarnings() {
+		for _, warning := range w.config.BudgetWarnings(1) {
 			a.progress.Logf("warning   %s", warning)
 		}
 	}

@@ -91,6 +91,7 @@ func TestAMistakeInAFileIsRefusedWithItsLine(t *testing.T) {
 		"[tree]\nfanout = 2\ndepth = 0":                 "line 3: [tree] depth must be from 1",
 		"[writes]\ninsert = 0":                          "line 1: [writes] needs a share",
 		"[budget]\n\"import_ms.max\" = 1\nfork_ms = 2":  `line 3: [budget] fork_ms.p50 matches no figure: there is no metric "fork_ms"; the nearest is metadata_fork_ms`,
+		"[[budget]]\nimport_ms = 2":                     "budget must be a table, under a line [budget]",
 		"[budget]\n\"diff_ms.p95\" = 2":                 "line 2: [budget] diff_ms.p95 matches no figure: diff_ms is not measured: add diff to the operations",
 		"[budget]\n\"import_ms@5-1-1.max\" = 2":         "line 2: [budget] import_ms@5-1-1.max matches no figure: the run has no cell",
 		"[budget]\n\"import_ms.p90\" = 2":               `there is no "p90"`,

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 
@@ -49,14 +50,18 @@ func (r *Runner) Resume(ctx context.Context, dir, until string, accept func(suit
 }
 
 // acceptFinished verifies a run that has nothing left to do. Its journal is gone, so
-// accept gets what the bundle keeps of the plan: the suite and the command.
+// accept gets what the bundle keeps of the plan: the suite, the command and the configuration.
 func (r *Runner) acceptFinished(ctx context.Context, dir string, accept func(suite.Plan) error) error {
 	findings := verify.Bundle(ctx, dir, Kinds)
 	if err := findings.Err(); err != nil {
 		return err
 	}
 	header := findings.Result.Head()
-	if err := accept(suite.Plan{Suite: header.Suite, Command: header.Provenance.Command}); err != nil {
+	var raw struct{ Config json.RawMessage }
+	if err := json.Unmarshal(findings.Raw, &raw); err != nil {
+		return err
+	}
+	if err := accept(suite.Plan{Suite: header.Suite, Command: header.Provenance.Command, Config: raw.Config}); err != nil {
 		return err
 	}
 	r.Progress.Logf("the run had already finished")

@@ -17,7 +17,10 @@ func tableNames() []string {
 
 // isTable tells the table of budgets from the flag of that name, which is a comparison's time.
 func isTable(key string, e entry) bool {
-	_, hasKeys := e.value.(map[string]any)
+	hasKeys := slices.ContainsFunc(e.elements(), func(element entry) bool {
+		_, isMap := element.value.(map[string]any)
+		return isMap
+	})
 	return slices.Contains(tableNames(), key) && (key != workflow.BudgetTable || hasKeys)
 }
 

@@ -100,8 +100,8 @@ func same(int) float64          { return 1 }
 func erratic(block int) float64 { return []float64{0.8, 1.25}[block%2] }
 
 func TestVerdictsAndExitCodes(t *testing.T) {
-	hurried, bounded := twoCells(), twoCells()
-	hurried.TimeBudget, bounded.MaxBlocks = 7*time.Second, 12
+	hurried, bounded, brief := twoCells(), twoCells(), twoCells()
+	hurried.TimeBudget, bounded.MaxBlocks, brief.TimeBudget = 7*time.Second, 12, 10*time.Second
 	const named = "metadata_fork_ms (1,000 documents, 1 worker, depth 4) by 20.0%"
 	for _, c := range []struct {
 		result       *Result
@@ -117,6 +117,7 @@ func TestVerdictsAndExitCodes(t *testing.T) {
 		{judged(t, twoCells(), "all", slow), paired.Regressed, 3, 24, named},
 		{judged(t, bounded, "all", erratic), paired.Inconclusive, 4, 22, "-max-blocks"},
 		{judged(t, hurried, "all", slow), paired.NoVerdict, 4, 7, "did not fit into -budget 7s"},
+		{judged(t, brief, "", slow), paired.Passed, 0, 12, "No gated metric regressed"}, // the gated cell goes first
 	} {
 		text, code := page.Text(c.result.Document().Lead), c.result.Outline().ExitCode
 		if c.result.Verdict != c.verdict || code != c.code || len(c.result.Blocks) != c.blocks || !strings.Contains(text, c.says) {
@@ -140,6 +141,16 @@ func TestLaterBlocksSampleOnlyWhatIsUndecided(t *testing.T) {
 	c.OnlyGated = true
 	if r := judged(t, c, "metadata_fork@1000-1-4", same); len(r.Blocks) != 10 || len(r.Findings) != 1 {
 		t.Errorf("one gated pair took %d blocks, and gave %v", len(r.Blocks), r.Findings)
+	}
+}
+
+func TestBlocksGoOnUntilABudgetHasItsSamples(t *testing.T) {
+	c := Default()
+	c.Budgets = []workflow.Budget{workflow.NewBudget("metadata_fork_ms.p99", 100)} // 368 samples, at 30 a block
+	for _, gate := range []string{"all", "all:commands"} {
+		if r := judged(t, c, gate, same); len(r.Blocks) != 13 || len(r.Blocks[12].Base.Summaries) != 1 {
+			t.Errorf("-gate %s took %d blocks", gate, len(r.Blocks))
+		}
 	}
 }
 

@@ -66,7 +66,10 @@ func (r *Result) verdict() page.Notice {
 	switch r.Verdict {
 	case paired.Regressed:
 		worse := "is slower"
-		if slices.ContainsFunc(deciding, isCount) {
+		if slices.ContainsFunc(deciding, func(f Finding) bool {
+			metric, _ := r.Metric(f.Metric)
+			return isCount(f) || metric.Unit != bundle.Milliseconds
+		}) {
 			worse = "costs more"
 		}
 		notice.Title = "Regressed."

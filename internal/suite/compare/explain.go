@@ -33,7 +33,10 @@ func (r *Result) Explain(f Finding) (lines []string) {
 		return lines
 	}
 	commands, functions := "its commands were not counted", "no profile was taken"
-	if base.Logged {
+	switch {
+	case base.Logged && base.Varies:
+		commands = "its commands vary from call to call, and none doubled"
+	case base.Logged:
 		commands = "it sends no more commands"
 	}
 	if p.Calls > 0 {

@@ -42,7 +42,7 @@ func (c Config) Facts() page.Facts {
 	}
 	blocks := fmt.Sprintf("%d of each cell", c.Blocks)
 	switch {
-	case c.Sequential() && len(c.sampledGate()) == 0:
+	case c.Sequential() && len(c.sampledGate())+len(c.Budgets) == 0:
 		blocks = "none, since only counts are gated"
 	case c.Sequential():
 		blocks = fmt.Sprintf("from %d of each cell until decided; at most %d, and none starts after %s",
@@ -109,6 +109,6 @@ func (r *Result) method() []page.Block {
 	}
 	return []page.Block{
 		page.Heading("How it is judged"),
-		append(steps, "Each side's figure is the geometric mean of its blocks' medians. Tail latency and storage are not judged."),
+		append(steps, "Each side's figure is the geometric mean of its blocks' medians. Tail latency, and what is listed under Storage, are not judged."),
 	}
 }

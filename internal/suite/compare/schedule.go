@@ -111,12 +111,19 @@ func (t *tally) undecided() []Pair {
 
 func (t *tally) overBudget() bool { return t.seconds >= t.config.TimeBudget.Seconds() }
 
-// only names the metrics that a block is to sample, or is nil for all of them.
+// only names the metrics that a block is to sample, or is nil for all of them. Later blocks
+// sample only what is undecided, or has too few samples yet for its budget.
 func (t *tally) only(slot Slot) []string {
-	if t.config.OnlyGated || t.config.Sequential() && slot.Number > paired.LeastBlocks {
-		return metricsOf(t.undecided(), slot.Cell)
+	if !t.config.OnlyGated && (!t.config.Sequential() || slot.Number <= paired.LeastBlocks && len(t.sequences) > 0) {
+		return nil
 	}
-	return nil
+	metrics := metricsOf(t.undecided(), slot.Cell)
+	for _, metric := range t.config.Unjudged(slot.Cell, slot.Number-1) {
+		if !slices.Contains(metrics, metric) {
+			metrics = append(metrics, metric)
+		}
+	}
+	return metrics
 }
 
 // dueMetrics returns the metrics that a block holds, with those that share their phases.
@@ -135,18 +142,22 @@ func (t *tally) wants(slot Slot) bool {
 		return false
 	case !t.config.Sequential():
 		return slot.Number <= t.config.Blocks
-	case len(t.sequences) == 0: // only counts are gated
-		return false
 	}
 	return slot.Number <= fewestBlocks || slot.Number <= t.config.MaxBlocks && !t.overBudget()
 }
 
-// next returns the block that is due. A fixed number of blocks goes cell by cell. Otherwise
-// the cells take turns, so that the budget is not all spent on the first.
+// next returns the block that is due. A fixed number of blocks goes cell by cell. Otherwise the
+// gated cells take turns, so that the budget is not all spent on the first, and then the others do.
 func (t *tally) next() (slot Slot, due bool) {
+	place := func(s Slot) int {
+		if !slices.ContainsFunc(t.config.Gate, func(p Pair) bool { return p.Cell == s.Cell }) {
+			return paired.MostBlocks + s.Number
+		}
+		return s.Number
+	}
 	for _, cell := range t.config.Matrix() {
 		candidate := Slot{cell, t.taken[cell] + 1}
-		if (!due || t.config.Sequential() && candidate.Number < slot.Number) && t.wants(candidate) {
+		if (!due || t.config.Sequential() && place(candidate) < place(slot)) && t.wants(candidate) {
 			slot, due = candidate, true
 		}
 	}

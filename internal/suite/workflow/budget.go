@@ -72,19 +72,29 @@ func (c Config) validateBudget(b Budget) error {
 	return nil
 }
 
-// BudgetWarnings names the budgets that the run takes too few samples to judge.
-func (c Config) BudgetWarnings() (warnings []string) {
+// BudgetWarnings names the budgets that so many trials of each cell take too few samples to judge.
+func (c Config) BudgetWarnings(trials int) (warnings []string) {
 	header := bundle.Header{Metrics: c.Metrics()}
 	for _, b := range c.Budgets {
 		metric, _ := header.Metric(b.Metric)
 		for _, cell := range c.Cells() {
-			if why := b.tooFew(c.Samples(metric, cell)); why != "" && b.covers(cell) {
+			if why := b.tooFew(trials * c.Samples(metric, cell)); why != "" && b.covers(cell) {
 				warnings = append(warnings, fmt.Sprintf("the budget %s will be inconclusive: %s", b, why))
 				break
 			}
 		}
 	}
 	return warnings
+}
+
+// Unjudged names the metrics of a cell whose budgets need more samples than so many trials take.
+func (c Config) Unjudged(cell Cell, trials int) (metrics []string) {
+	for _, b := range c.Budgets {
+		if metric, _, _ := findMetric(b.Metric); b.covers(cell) && b.tooFew(trials*c.Samples(metric, cell)) != "" {
+			metrics = append(metrics, b.Metric)
+		}
+	}
+	return metrics
 }
 
 func (b Budget) covers(cell Cell) bool { return b.Cell == "" || b.Cell == cell.ID() }

@@ -123,7 +123,7 @@ func furtherPhases() []phase {
 			timed(TreeStep, "Tree step", perNode, "Making one node of a tree: a ready sandbox, a round of writes, and their capture."),
 			timed(TreeRead, "Leaf read", perNode, "Rebuilding all of a node's documents, before it has forks of its own."),
 			timed(TreeDiscard, "Discard", perDiscard, "Removing a node that is not forked any further."),
-			timed(TreeTotal, "Whole tree", perCell, "All steps, reads and discards of a tree, shared among the workers, without the checks."),
+			timed(TreeTotal, "Whole tree", perCell, "All steps, reads and discards of a tree, and the stop of each step's capture, shared among the workers, without the checks."),
 			size(TreeStored, "Tree size", bundle.Lower,
 				"The BSON that a tree's live nodes hold, in their sandboxes and the log, once its last level is made."),
 		}},

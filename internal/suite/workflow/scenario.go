@@ -88,8 +88,9 @@ func (s *Scenario) charge(metric string, cpuMS float64) {
 	s.CPU[metric] += cpuMS
 }
 
-// add takes the samples of a further trial of the same cell.
+// add takes the samples and the noise of a further trial of the same cell.
 func (s *Scenario) add(further Scenario, metrics []bundle.Metric) {
+	s.Noise.Add(*further.Noise)
 	values := further.Values()
 	for _, metric := range metrics {
 		if len(values[metric.Name]) > 0 {

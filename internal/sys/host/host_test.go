@@ -110,3 +110,11 @@ func TestCtrlZIsASuspension(t *testing.T) {
 		t.Errorf("a process that ran on was suspended for %s", pause)
 	}
 }
+
+func TestALaterDisturbanceCounts(t *testing.T) {
+	noise := Noise{Seconds: 1, CapacitySeconds: 2, Mongod: &Use{CPUSeconds: 1, PeakBytes: 9}}
+	noise.Add(Noise{Seconds: 4, CapacitySeconds: 8, OthersSeconds: 5, Mongod: &Use{CPUSeconds: 2, PeakBytes: 7}})
+	if got := noise.Disturbance(); got != "other processes took 50% of the CPU" || *noise.Mongod != (Use{3, 9}) {
+		t.Errorf("got %q, with mongod at %+v", got, *noise.Mongod)
+	}
+}

@@ -46,6 +46,24 @@ type Use struct {
 	PeakBytes  int64   `json:"peak_resident_bytes"`
 }
 
+// Add extends the evidence by that of a later stretch of time.
+func (n *Noise) Add(later Noise) {
+	n.Seconds += later.Seconds
+	n.CapacitySeconds += later.CapacitySeconds
+	n.PeakLoad = max(n.PeakLoad, later.PeakLoad)
+	n.StealSeconds += later.StealSeconds
+	n.ThrottledSeconds += later.ThrottledSeconds
+	n.OthersSeconds += later.OthersSeconds
+	n.Suite, n.Engine = n.Suite.plus(later.Suite), n.Engine.plus(later.Engine)
+	if n.Mongod != nil && later.Mongod != nil {
+		n.Mongod = new(n.Mongod.plus(*later.Mongod))
+	}
+}
+
+func (u Use) plus(later Use) Use {
+	return Use{u.CPUSeconds + later.CPUSeconds, max(u.PeakBytes, later.PeakBytes)}
+}
+
 // Percent returns CPU seconds as a share of the host's capacity.
 func (n Noise) Percent(seconds float64) float64 {
 	if n.CapacitySeconds <= 0 {
