@@ -25,8 +25,8 @@ func (s shell) using(program string) shell {
 }
 
 // newKey makes the key NAME, and NAME.signers, which allows it alone.
-func (s shell) newKey(name, kind, passphrase string) {
-	s.using("ssh-keygen").run(0, "-q", "-t", kind, "-N", passphrase, "-C", "", "-f", name)
+func (s shell) newKey(name, kind string) {
+	s.using("ssh-keygen").run(0, "-q", "-t", kind, "-N", "", "-C", "", "-f", name)
 	testkit.Write(s.t, s.dir, name+".signers", "release "+testkit.Read(s.t, s.dir, name+".pub"))
 }
 
@@ -44,7 +44,7 @@ func TestSignaturesAreThoseOfOpenSSH(t *testing.T) {
 	t.Parallel()
 	sh, dir := keyed(t), testkit.Format1(t, "workflow")
 	for _, kind := range []string{"rsa", "ecdsa", "ed25519"} {
-		sh.newKey(kind, kind, "")
+		sh.newKey(kind, kind)
 		sh.run(0, "sign", dir, "-key", kind)
 		sh.stockVerify(dir, kind+".signers")
 		sh.run(0, "verify", dir, "-signers", kind+".signers").says("signed by    release")
@@ -70,8 +70,8 @@ func TestSignaturesAreThoseOfOpenSSH(t *testing.T) {
 func TestAnAgentSignsForAKeyWithAPassphraseAndForACertificate(t *testing.T) {
 	t.Parallel()
 	sh, dir := keyed(t), testkit.Format1(t, "workflow")
-	sh.newKey("key", "rsa", "")
-	sh.newKey("authority", "ed25519", "")
+	sh.newKey("key", "rsa")
+	sh.newKey("authority", "ed25519")
 	sh.using("ssh-keygen").run(0, "-s", "authority", "-I", "test", "-n", "release", "key.pub")
 	testkit.Replace(t, sh.dir, "authority.signers", "release ", "rel* cert-authority ")
 
@@ -96,7 +96,7 @@ func TestAnAgentSignsForAKeyWithAPassphraseAndForACertificate(t *testing.T) {
 func TestPublishCarriesNoStaleSignature(t *testing.T) {
 	t.Parallel()
 	sh, dir := keyed(t), testkit.Format1(t, "workflow")
-	sh.newKey("key", "ed25519", "")
+	sh.newKey("key", "ed25519")
 	sh.run(0, "sign", dir, "-key", "key")
 	published := sh.run(0, "publish", dir).says("was left out").bundle()
 	sh.run(1, "verify", published, "-signers", "key.signers").says("not signed")

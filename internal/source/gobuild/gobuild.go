@@ -60,12 +60,12 @@ func (g Go) Output(ctx context.Context, args ...string) ([]byte, error) {
 	var out bytes.Buffer
 	var tail proc.Tail
 	cmd.Stdout, cmd.Stderr = &out, &tail
-	_, err := proc.Run(ctx, cmd)
-	if errors.Is(err, exec.ErrNotFound) {
+	switch _, err := proc.Run(ctx, cmd); {
+	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("go is not on PATH, and is needed to build the frozen source: see https://go.dev/doc/install")
-	} else if err != nil && cacheTrouble.MatchString(tail.String()) {
+	case err != nil && cacheTrouble.MatchString(tail.String()):
 		return nil, tail.Explain(ErrCache)
-	} else if err != nil {
+	case err != nil:
 		return nil, tail.Explain(fmt.Errorf("go failed: %w", err))
 	}
 	return out.Bytes(), nil

@@ -11,7 +11,7 @@ import (
 func TestSettingsHaveOneRecordedForm(t *testing.T) {
 	for typed, want := range map[string]string{
 		"": "",
-		" tags=a,b\tgoamd64=v3  CGO_ENABLED=1\r\n": "CGO_ENABLED=1 GOAMD64=v3 tags=a,b",
+		"\ttags=a,b\tgoamd64=v3  CGO_ENABLED=1\r\n": "CGO_ENABLED=1 GOAMD64=v3 tags=a,b",
 		"-tags=netgo": "tags=netgo",
 	} {
 		if got, err := ParseSettings(typed); err != nil || got.String() != want {
