@@ -129,6 +129,10 @@ func (u *unpacker) zip(ctx context.Context, file io.ReaderAt, size int64) error 
 		if strings.HasSuffix(name, "/") {
 			kind = fs.ModeDir
 		}
+		// Other programs unpack such an entry as a file, perhaps over one that was checked.
+		if kind.IsDir() && (entry.UncompressedSize64 > 0 || !strings.HasSuffix(name, "/")) {
+			return errors.Join(fileAndFolder(name), content.Close())
+		}
 		if err := errors.Join(u.add(name, kind, ctxio.Reader(ctx, content)), content.Close()); err != nil {
 			return err
 		}
@@ -152,10 +156,17 @@ func (u *unpacker) tar(stream io.Reader) error {
 		case tar.TypeDir, tar.TypeXGlobalHeader: // the latter is a comment of git archive
 			kind = fs.ModeDir
 		}
+		if kind.IsDir() && header.Size > 0 {
+			return fileAndFolder(header.Name)
+		}
 		if err := u.add(header.Name, kind, files); err != nil {
 			return err
 		}
 	}
+}
+
+func fileAndFolder(name string) error {
+	return fmt.Errorf("%.200q is marked both as a file and as a folder", name)
 }
 
 // checkEnd reads the padding after a tar, and so has gzip check its sum.

@@ -137,3 +137,18 @@ func FuzzFolder(f *testing.F) {
 		}))
 	})
 }
+
+func TestAFileMarkedAsAFolderIsRefused(t *testing.T) {
+	var zipped, tarred bytes.Buffer
+	z, header := zip.NewWriter(&zipped), &zip.FileHeader{Name: "report.html"}
+	header.SetMode(fs.ModeDir | 0o755)
+	file, _ := z.CreateHeader(header)
+	_, _ = file.Write([]byte("text"))
+	testkit.Must(t, z.Close())
+	testkit.Must(t, tar.NewWriter(&tarred).WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: "report.html", Size: 4}))
+	for _, content := range [][]byte{zipped.Bytes(), tarred.Bytes()} {
+		if _, err := open(t, content); err == nil || !strings.Contains(err.Error(), "as a file and as a folder") {
+			t.Errorf("the error is %v", err)
+		}
+	}
+}

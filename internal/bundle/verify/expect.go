@@ -22,12 +22,12 @@ type Expectations struct {
 	Signers                   *sign.Signers
 }
 
-// Expect checks a bundle that could be read against e, and its signature if it has one.
+// Expect checks a bundle that could be read against e.
 func (f *Findings) Expect(ctx context.Context, e Expectations) {
 	if f.Result == nil {
 		return
 	}
-	f.checkSignature(e.Signers)
+	f.expectSigner(e.Signers)
 	header := f.Result.Head()
 	engine := header.Provenance.Engine
 	if e.SuiteCommit != "" {

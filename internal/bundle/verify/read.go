@@ -24,6 +24,7 @@ type settings struct {
 // A rawFile is what is kept of raw.json once it has been read.
 type rawFile struct {
 	settings
+	label  bundle.Label
 	result suite.Result
 	sha256 string
 	size   int64
@@ -59,7 +60,7 @@ func decodeRaw(ctx context.Context, file io.ReadSeeker, kinds []suite.Kind) (raw
 	if err := bundle.DecodeJSON(io.TeeReader(ctxio.Reader(ctx, file), digest), &head); err != nil {
 		return raw, err
 	}
-	raw.settings, raw.sha256 = head.settings, hex.EncodeToString(digest.Sum(nil))
+	raw.label, raw.settings, raw.sha256 = head.Label, head.settings, hex.EncodeToString(digest.Sum(nil))
 	name, err := head.SuiteName()
 	if err != nil {
 		return raw, err

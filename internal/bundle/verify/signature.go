@@ -9,16 +9,22 @@ import (
 	"github.com/argonbench/argonbench/internal/bundle/sign"
 )
 
-// checkSignature demands that a signature holds, if there is one. With signers, there
-// must be one, by a key that they allow now: a bundle's own dates are its signer's word.
-func (f *Findings) checkSignature(signers *sign.Signers) {
+// checkSignature demands that a signature holds, if there is one.
+func (f *Findings) checkSignature() {
+	if _, err := sign.SignedBy(f.Dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		f.wrongf("%v", err)
+	}
+}
+
+// expectSigner demands, if there are signers, a signature by a key that they allow now:
+// a bundle's own dates are its signer's word.
+func (f *Findings) expectSigner(signers *sign.Signers) {
 	key, err := sign.SignedBy(f.Dir)
 	switch unsigned := errors.Is(err, fs.ErrNotExist); {
 	case unsigned && signers == nil:
 	case unsigned:
 		f.wrongf("the bundle is not signed: it has no %s", bundle.SignatureFile)
-	case err != nil:
-		f.wrongf("%v", err)
+	case err != nil: // checkSignature has said why
 	case signers == nil:
 		f.Unchecked = append(f.Unchecked, "who signed it: the key is "+sign.Fingerprint(key)+", and -signers FILE says whose that is")
 	default:

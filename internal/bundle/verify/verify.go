@@ -27,7 +27,7 @@ type Findings struct {
 	Dir string
 	// Result is raw.json; nil if it could not be read.
 	Result suite.Result
-	// Raw is a JSON object with that file's config, environment and provenance as they were
+	// Raw is a JSON object with that file's format, config, environment and provenance as they were
 	// written. RawSHA256 is the hash of the whole file.
 	Raw       []byte
 	RawSHA256 string
@@ -60,6 +60,7 @@ func Bundle(ctx context.Context, dir string, kinds []suite.Kind) *Findings {
 	}
 	readErr := f.read(ctx, kinds)
 	f.checkSums(ctx)
+	f.checkSignature()
 	if readErr != nil {
 		f.wrongf("%v", readErr)
 		return f
@@ -135,7 +136,10 @@ func (f *Findings) read(ctx context.Context, kinds []suite.Kind) (err error) {
 	}
 	f.Result, f.RawSHA256 = f.raw.result, f.raw.sha256
 	f.ours = !f.foreign() && f.Result.Head().Renderer() == frozen.SuiteSHA256()
-	f.Raw, err = json.Marshal(f.raw.settings)
+	f.Raw, err = json.Marshal(struct {
+		bundle.Label
+		settings
+	}{f.raw.label, f.raw.settings})
 	return err
 }
 

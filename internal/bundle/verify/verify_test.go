@@ -66,3 +66,11 @@ func TestAMisleadingReportOfAnotherReleaseIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASignatureThatDoesNotHoldIsWrongWithNoExpectations(t *testing.T) {
+	dir := testkit.Format1(t, "workflow")
+	testkit.Write(t, dir, "SHA256SUMS.sig", "damaged")
+	if found := wrongs(t, dir); !strings.Contains(found, "not an SSH signature") {
+		t.Errorf("found %q", found)
+	}
+}

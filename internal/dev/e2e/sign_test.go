@@ -60,6 +60,7 @@ func TestSignaturesAreThoseOfOpenSSH(t *testing.T) {
 		sh.run(code, "verify", dir, "-signers", "rsa.signers")
 	}
 
+	must(t, os.Remove(filepath.Join(dir, "SHA256SUMS.sig"))) // sign replaces only one that holds
 	sh.run(0, "sign", dir, "-key", "rsa")
 	testkit.Write(t, dir, "logs/engine.log", "changed")
 	sh.run(1, "sign", dir, "-key", "rsa").says("does not verify")
