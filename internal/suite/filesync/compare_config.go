@@ -19,7 +19,7 @@ const (
 	subject
 )
 
-// fewestBlocks is the least that gives an interval, and shows whether a count repeats.
+// fewestBlocks is the least that gives an interval.
 const fewestBlocks = 2
 
 // countsOnly is the value of -gate that judges no time.

@@ -16,6 +16,10 @@ import (
 // validation is what the finding about the vaults' errors is of.
 const validation = "validation"
 
+// steadyBlocks is how many blocks must all agree for a thing to be taken as certain. What comes and
+// goes by chance falls on the tool and spares the base that often in 1 run of 4^5, at worst.
+const steadyBlocks = 5
+
 // A Finding is one judgement of the tool against the base.
 type Finding struct {
 	// Of names a metric, the validation, or a hazard by its id.
@@ -83,7 +87,7 @@ func (c *Comparison) decide(q quantity, seen sequences) (f Finding, estimate fun
 	}
 	rule, gated := c.Config.rule(), c.Config.gates(q)
 	switch {
-	case q.isCount() && c.Tools[base].repeats(q) && c.Tools[subject].repeats(q):
+	case q.isCount() && len(values) >= steadyBlocks && c.Tools[base].repeats(q) && c.Tools[subject].repeats(q):
 		ratio := math.Exp(values[0])
 		if f.Exact, f.Verdict = true, paired.Passed; ratio > 1+bundle.CountTolerance {
 			f.Verdict = paired.Regressed
@@ -142,31 +146,61 @@ func (t ToolResult) faults() (known map[fault]bool, most [stepCount]int) {
 	return known, most
 }
 
-// judgeErrors looks for an error of the tool's that no round of the base has.
-func (c *Comparison) judgeErrors() Finding {
-	known, most := c.Tools[base].faults()
-	regressed := func(format string, args ...any) Finding {
-		return Finding{Of: validation, Verdict: paired.Regressed, Detail: fmt.Sprintf(format, args...)}
+// A newError is an error of the tool's that no round of the base has.
+type newError struct {
+	detail string       // of the first block that had it
+	blocks map[int]bool // all that had it
+}
+
+// newErrors lists them in the order in which they were first seen.
+func (c *Comparison) newErrors() (found []newError) {
+	type place struct {
+		fault
+		step int // from 1; 0 for a fault, and -1 for the round's total
 	}
+	known, most := c.Tools[base].faults()
+	worst, blocksOf := c.Tools[base].worstErrors(), map[place]map[int]bool{}
 	for n, round := range c.Tools[subject].Rounds {
+		note := func(at place, format string, args ...any) {
+			if blocksOf[at] == nil {
+				blocksOf[at] = map[int]bool{}
+				found = append(found, newError{fmt.Sprintf(format, args...), blocksOf[at]})
+			}
+			blocksOf[at][n] = true
+		}
 		for i, step := range round.Steps {
 			if step.Errors.Strict > most[i] {
-				return regressed("in block %d the %s had %s after %s, and the base's at most %d",
+				note(place{step: i + 1}, "in block %d the %s had %s after %s, and the base's at most %d",
 					n+1, step.Side, page.Plural(step.Errors.Strict, "error"), stepName(step.Case), most[i])
 			}
 		}
 		for _, side := range vault.Sides {
 			for _, p := range round.Problems[side] {
-				if !known[faultOf(side, p)] {
-					return regressed("block %d left the %s with %v", n+1, side, p)
+				if f := faultOf(side, p); !known[f] {
+					note(place{fault: f}, "block %d left the %s with %v", n+1, side, p)
 				}
 			}
 		}
+		if now := round.Figures.Errors.Strict; now > worst {
+			note(place{step: -1}, "a round ended with %s, and the base's with at most %d", page.Plural(now, "error"), worst)
+		}
 	}
-	if now, then := c.Tools[subject].worstErrors(), c.Tools[base].worstErrors(); now > then {
-		return regressed("a round ended with %s, and the base's with at most %d", page.Plural(now, "error"), then)
+	return found
+}
+
+// judgeErrors has a new error regress once it has come back too often for the base to have been spared by chance.
+func (c *Comparison) judgeErrors() Finding {
+	found, taken := c.newErrors(), len(c.Blocks)
+	for _, e := range found {
+		if times := len(e.blocks); times >= paired.LeastBlocks || times == taken && taken >= steadyBlocks {
+			return Finding{Of: validation, Verdict: paired.Regressed, Detail: e.detail}
+		}
 	}
-	return Finding{Of: validation, Verdict: paired.Passed}
+	if len(found) == 0 {
+		return Finding{Of: validation, Verdict: paired.Passed}
+	}
+	detail := fmt.Sprintf("%s (seen in %s, which may be chance)", found[0].detail, page.Plural(len(found[0].blocks), "block"))
+	return Finding{Of: validation, Verdict: paired.Inconclusive, Detail: detail, open: true}
 }
 
 func (c *Comparison) judgeHazards() (findings []Finding) {
@@ -176,7 +210,10 @@ func (c *Comparison) judgeHazards() (findings []Finding) {
 			break
 		}
 		switch then := c.Tools[base].Hazards[i]; {
-		case now.Outcome != hazard.LostData || then.Outcome == hazard.LostData:
+		case then.Outcome == hazard.LostData:
+		case now.Outcome == hazard.NotTested && then.Outcome != hazard.NotTested:
+			f.Verdict, f.Detail = paired.Inconclusive, "it could not be tested on "+now.Title+", on which the base lost no data"
+		case now.Outcome != hazard.LostData:
 		case then.Outcome == hazard.NotTested:
 			f.Verdict, f.Detail = paired.Inconclusive, "it lost data on "+now.Title+", on which the base could not be tested"
 		default:

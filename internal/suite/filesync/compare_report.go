@@ -197,7 +197,9 @@ func (c *Comparison) rule() []page.Block {
 		fmt.Sprintf("The two tools take turns at each step, and a coin with the seed %d picks who goes first.", c.Config.Seed),
 		fmt.Sprintf("A block gives one ratio for each figure. %s A regression is at least %v%% worse, and a pass rules out %v%%.",
 			test, c.Config.RegressPercent, c.Config.PassPercent),
-		fmt.Sprintf("A count that is the same in every block needs no test: it regresses if it grew by more than %v%%.", 100*bundle.CountTolerance),
+		fmt.Sprintf("A count that is the same in all of %d blocks or more needs no test: it regresses if it grew by more than %v%%.",
+			steadyBlocks, 100*bundle.CountTolerance),
 		"An error is new if no round of the base has it, or if a step has more errors than it ever had for the base.",
+		fmt.Sprintf("A new error regresses once it is in all of %d blocks, or in any %d. Until then it is inconclusive.", steadyBlocks, paired.LeastBlocks),
 	}, page.Facts(each(c.Metrics, func(m bundle.Metric) page.Fact { return page.Fact{Name: m.Title, Value: m.Definition} }))}
 }

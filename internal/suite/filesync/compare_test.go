@@ -90,11 +90,43 @@ func TestEachKindOfRegressionIsNamed(t *testing.T) {
 	}
 }
 
+func TestAnUnsteadyToolRarelyRegressesAgainstItself(t *testing.T) {
+	t.Parallel()
+	const runs = 300
+	random, alarms := rand.New(rand.NewPCG(3, 4)), 0
+	for range runs {
+		c := simulate(func(_, _ int, r *Round) {
+			if random.Float64() < 0.3 {
+				r.Steps[3].Errors.Strict = 1
+			}
+			r.Steps[1].Traffic.Downloaded += 100 * random.Int64N(2)
+		})
+		if c.judgeErrors().Verdict == paired.Regressed || len(c.Blocks) < paired.LeastBlocks {
+			alarms++ // only a regression, or a count taken as exact, ends a run so soon
+		}
+	}
+	if t.Logf("%d false alarms in %d runs", alarms, runs); alarms >= runs/100 {
+		t.Error("want under 1 in 100")
+	}
+}
+
+func TestACountThatRepeatsTwiceIsNotExact(t *testing.T) {
+	c := simulate(func(side, _ int, r *Round) { r.Steps[1].Traffic.Downloaded += int64(100 * side) }).upTo(fewestBlocks)
+	for _, c.Config.Blocks = range []int{0, fewestBlocks} {
+		findings := c.judge()
+		if _, err := json.Marshal(findings); err != nil || overall(findings) != paired.NoVerdict {
+			t.Errorf("%v: %+v", err, findings)
+		}
+	}
+}
+
 func TestOnlyNewlyLostDataRegresses(t *testing.T) {
 	for outcomes, want := range map[[2]hazard.Outcome]paired.Verdict{
 		{hazard.Passed, hazard.LostData}:       paired.Regressed,
 		{hazard.FailedLoudly, hazard.LostData}: paired.Regressed,
 		{hazard.NotTested, hazard.LostData}:    paired.Inconclusive,
+		{hazard.Passed, hazard.NotTested}:      paired.Inconclusive,
+		{hazard.NotTested, hazard.NotTested}:   paired.Passed,
 		{hazard.LostData, hazard.LostData}:     paired.Passed,
 		{hazard.LostData, hazard.Passed}:       paired.Passed,
 	} {
@@ -125,7 +157,7 @@ func TestToolsTakeTurnsAndAChangedComparisonFailsItsCheck(t *testing.T) {
 	for i := 0; i < len(order); i += 2 {
 		firsts[string(order[i:i+2])]++
 	}
-	if firsts["ab"]+firsts["ba"] != fewestBlocks*stepCount || min(firsts["ab"], firsts["ba"]) < 10 {
+	if firsts["ab"]+firsts["ba"] != steadyBlocks*stepCount || min(firsts["ab"], firsts["ba"]) < 10 {
 		t.Errorf("the turns were %s", order)
 	}
 

@@ -26,6 +26,10 @@ type launchDriver struct {
 	startupMS  []float64     // of the latest round
 }
 
+// private is the mode of each folder that holds a vault, which may be a copy of the user's own.
+// A pair's folder has it too, and so covers the remote and the tool's state.
+const private = 0o700
+
 // separators are what a tool may replace when it names a file after a path, as
 // rclone does its lock.
 var separators = regexp.MustCompile(`[\s\\/:?*]`)
@@ -105,7 +109,7 @@ func (b *benchmark) seed(ctx context.Context) error {
 // otherwise count the files that were never written against the tool.
 func (b *benchmark) writeSeed(ctx context.Context) error {
 	seed, partial := b.run.Work("seed"), b.run.Work("seed.partial")
-	if err := errors.Join(os.RemoveAll(seed), os.RemoveAll(partial), os.RemoveAll(b.run.Work("pair")), os.Mkdir(partial, 0o755)); err != nil {
+	if err := errors.Join(os.RemoveAll(seed), os.RemoveAll(partial), os.RemoveAll(b.run.Work("pair")), os.Mkdir(partial, private)); err != nil {
 		return err
 	}
 	if err := b.profile.After(0).Write(ctx, partial); err != nil {
@@ -146,7 +150,7 @@ func (d *launchDriver) newPair(ctx context.Context, way route) (_ *pair, err err
 	}
 	for _, side := range vault.Sides {
 		p.dirs[side] = filepath.Join(p.scratch, string(side))
-		if err := os.MkdirAll(p.dirs[side], 0o755); err != nil {
+		if err := os.MkdirAll(p.dirs[side], private); err != nil {
 			return nil, err
 		}
 	}
