@@ -22,6 +22,7 @@ type field struct{ name, path string }
 
 const (
 	mongoVersion = "environment/mongodb_version"
+	syncService  = "config/service"
 	uriOptions   = "environment/uri_options"
 )
 
@@ -46,6 +47,7 @@ var (
 	}
 	// optionalFields are absent where there is nothing to say, so two bundles that lack one agree.
 	optionalFields = []field{
+		{"Build settings", "provenance/build_settings"},
 		{"GOMAXPROCS", "environment/gomaxprocs"},
 		{"CPU limit", "environment/cpu_limit"},
 		{"Memory limit", "environment/memory_limit_bytes"},
@@ -84,7 +86,17 @@ func Differences(rawA, rawB []byte) (differences []Difference) {
 			differences = append(differences, d)
 		}
 	}
+	if a.hidesService() || b.hidesService() {
+		differences = append(differences, Difference{"Sync service (-service)", a.text(syncService), b.text(syncService)})
+	}
 	return append(differences, workloadDifferences(asObject(a["config"]), asObject(b["config"]))...)
+}
+
+// hidesService reports whether a sync run used a service of the user's, and did not name it.
+// Its address is never recorded. Bundles of format 1 were comparable without a name, and stay so.
+func (o object) hidesService() bool {
+	first := slices.Contains([]string{"0", "1"}, o.text("bundle_format"))
+	return !first && !slices.Contains([]string{Unknown, "built-in"}, o.text("config/remote")) && o.text(syncService) == Unknown
 }
 
 func workloadDifferences(a, b object) (differences []Difference) {

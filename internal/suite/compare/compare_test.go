@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -220,6 +221,9 @@ func TestDifferences(t *testing.T) {
 			"replica_member_count": 1, "private_deployment": true, "write_concern": "majority", "majority_journal_default": true,
 			"authentication": false, "tls": false}}`
 	with := func(before, after string) []byte { return []byte(strings.Replace(whole, before, after, 1)) }
+	synced := func(format int, remote, service string) []byte {
+		return with(`"config": {`, fmt.Sprintf(`"bundle_format": %d, "config": {"remote": %q, "service": %q, `, format, remote, service))
+	}
 	for _, c := range []struct {
 		a, b []byte
 		want []Difference
@@ -231,6 +235,12 @@ func TestDifferences(t *testing.T) {
 		{[]byte(whole), with(`"tls"`, `"cpu_limit": 1.5, "tls"`), []Difference{{"CPU limit", Unknown, "1.5"}}},
 		{[]byte(whole), with(`"tls"`, `"uri_options": "w=1", "tls"`), []Difference{{"Connection options", Unknown, "w=1"}}},
 		{with(`ent": true`, `ent": false`), with(`ent": true`, `ent": false`), []Difference{{"Connection options", Unknown, Unknown}}},
+		{[]byte(whole), with(`"build"`, `"build_settings": "-race", "build"`), []Difference{{"Build settings", Unknown, "-race"}}},
+		{synced(2, "url", ""), synced(2, "url", ""), []Difference{{"Sync service (-service)", Unknown, Unknown}}},
+		{synced(2, "url", "a"), synced(2, "url", "b"), []Difference{{"Workload: service", "a", "b"}}},
+		{synced(2, "url", "a"), synced(2, "url", "a"), nil},
+		{synced(2, "built-in", ""), synced(2, "built-in", ""), nil},
+		{synced(1, "url", ""), synced(1, "url", ""), nil},
 		{with(`"chip"`, `""`), with(`"chip"`, "null"), []Difference{{"CPU model", Unknown, Unknown}}},
 	} {
 		if got := Differences(c.a, c.b); !reflect.DeepEqual(got, c.want) {
