@@ -40,7 +40,9 @@ jobs:
       # This restores the earlier nights, and saves them with tonight's if the job succeeds.
       - uses: actions/cache@v5
         with:
-          path: ${{ runner.temp }}/results/published
+          path: |
+            ${{ runner.temp }}/results/published
+            ${{ runner.temp }}/results/history
           key: nights-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nights-
 
@@ -53,12 +55,16 @@ jobs:
             case $? in 3 | 4) ;; *) exit 1 ;; esac
           argonbench publish "$night" -without-sources
 
+      # A shift may be found long after its night, so this warns of each that last night's history lacks.
       - name: Extend the history
         working-directory: ${{ runner.temp }}
         run: |
+          touch known.json
+          if [ -f results/history/history.json ]; then cp results/history/history.json known.json; fi
           argonbench history results/published -results results/history
           cat results/history/notes.md >> "$GITHUB_STEP_SUMMARY"
-          jq -r '(.revisions | length) as $nights | .shifts[] | select(.worse and .revision >= $nights - 7)
+          jq -r --slurpfile known known.json 'def id: [.metric, .case, .bundle, .worse];
+            .shifts[] | select(.worse and (id | IN($known[].shifts[] | id) | not))
             | "::warning::\(.metric) got worse at \(.to). \(.explanation)"' results/history/history.json
 
       # GitHub drops a cache after a week without use, so every night is kept here too.

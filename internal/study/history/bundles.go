@@ -198,7 +198,11 @@ func figureLines(result suite.Result) (lines []Line) {
 			point.Low, point.High = min(interval.Lo, point.Value), max(interval.Hi, point.Value)
 		}
 		metric, _ := result.Head().Metric(series.Metric)
-		lines = append(lines, Line{Topic: topic, Unit: series.Unit, Better: cmp.Or(metric.Better, bundle.Lower), Points: []Point{point}})
+		line := Line{Topic: topic, Unit: series.Unit, Better: cmp.Or(metric.Better, bundle.Lower), Points: []Point{point}}
+		if series.Unit == errorsUnit { // a count, most often 0, of which a median would hide one bad round
+			line.Exact, line.Points[0] = true, exactPoint(0, slices.Max(samples[topic]))
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

@@ -27,7 +27,7 @@ func (r *Result) Document() page.Document {
 	steady := slices.DeleteFunc(slices.Clone(r.Lines), func(l Line) bool { return r.moved(l) || l.Exact || len(l.Points) < 2 })
 	return page.Document{
 		Title: r.title(),
-		Lead: slices.Concat(lead, r.conclusion(), r.warnings(), []page.Block{r.terms()}, r.charts(moved)),
+		Lead:  slices.Concat(lead, r.conclusion(), r.warnings(), []page.Block{r.terms()}, r.charts(moved)),
 		Body: slices.Concat(
 			section("Shifts", r.shiftTable()),
 			section("Lines without a shift", r.charts(steady)),
@@ -129,7 +129,20 @@ func (r *Result) noShift() page.Notice {
 		return page.Notice{Title: "No time could be searched for a shift.", Text: fmt.Sprintf(
 			"That takes %d comparable results. To compare a few releases, use history -engine PATH -refs A,B,C.", changepoint.LeastValues)}
 	}
-	return page.Notice{Title: "No shift was found.", Text: "No line steps by 5% or more, and by clearly more than its own noise."}
+	return page.Notice{Title: "No shift was found.", Text: "No line that was searched steps by 5% or more, and by clearly more than its own noise."}
+}
+
+// unsearched names the lines in which a shift would have gone unseen, unless noShift says that of them all.
+func (r *Result) unsearched() (labels []string) {
+	if r.Plan != nil || len(r.Shifts) == 0 && !slices.ContainsFunc(r.Lines, Line.searchable) {
+		return nil
+	}
+	for _, line := range r.Lines {
+		if !line.Exact && !line.searchable() {
+			labels = append(labels, r.label(line.Topic))
+		}
+	}
+	return labels
 }
 
 func (r *Result) warnings() (blocks []page.Block) {
@@ -160,6 +173,7 @@ func (r *Result) warnings() (blocks []page.Block) {
 			Text: "Times from those may be too long, and ratios less sharp. Counts still hold.",
 		})
 	}
+	warn(fmt.Sprintf("These lines were not searched, since that takes %d results, all above 0:", changepoint.LeastValues), r.unsearched())
 	warn("A shift is neither confirmed nor ruled out in:", undecided)
 	warn("These revisions do not build, and are left out:", unbuilt)
 	warn("Bundles that are not comparable are on separate lines.", r.Apart)

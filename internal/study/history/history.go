@@ -69,7 +69,10 @@ type Line struct {
 	Creep *Change `json:"creep,omitempty"`
 }
 
-const ratioUnit = "ratio"
+const (
+	ratioUnit  = "ratio"
+	errorsUnit = "errors"
+)
 
 // A Point is a figure and its interval. Both ends equal the figure where it has none.
 type Point struct {

@@ -11,7 +11,10 @@ import (
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/page"
+	"github.com/argonbench/argonbench/internal/runner"
 	"github.com/argonbench/argonbench/internal/stats/paired"
+	"github.com/argonbench/argonbench/internal/suite/filesync"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -120,4 +123,23 @@ func TestThePageOfALongHistory(t *testing.T) {
 		t.Errorf("the notes are:\n%s", notes)
 	}
 	testkit.CheckLayout(t, filepath.Join(dir, bundle.HTMLFile), "fork_ms got worse at n120")
+}
+
+func TestErrorsThatRiseFromNoneAreAShift(t *testing.T) {
+	var records []record
+	for i := range 12 {
+		result, err := runner.ReadResult(testkit.Format1(t, "sync"))
+		testkit.Must(t, err)
+		result.(*filesync.Result).Tools[0].Rounds[0].Figures.Errors.Strict = 98 * (i / 11)
+		r := night(i, "one", 1, 3)
+		r.lines = append(figureLines(result), Line{Topic: Topic{Metric: "idle_ms"}, Points: []Point{exactPoint(0, 0)}})
+		records = append(records, r)
+	}
+	r := join(records)
+	if len(r.Shifts) != 1 || !r.Shifts[0].Worse || !strings.Contains(r.Shifts[0].Explanation, "from 0 to 98") {
+		t.Errorf("the shifts are %+v", r.Shifts)
+	}
+	if lead := page.Markdown(r.Document().Lead); !strings.Contains(lead, "were not searched") || !strings.Contains(lead, "idle") {
+		t.Errorf("the lead is:\n%s", lead)
+	}
 }
