@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
@@ -108,11 +109,17 @@ func (k Kind) execute(ctx context.Context, s *Study) error {
 	if err != nil {
 		return err
 	}
-	if err = s.Execute(ctx, stages); err != nil && pipeline.Unfinished(s.Path()) {
+	if err = s.Execute(ctx, stages); err != nil && pipeline.Unfinished(s.Path()) && !s.failedForGood(err) {
 		err = fmt.Errorf("%w\nFinished steps are kept. To go on with the whole search: argonbench %s -resume %s",
 			err, k.Name, runner.Pastable(s.Path()))
 	}
 	return err
+}
+
+// failedForGood reports whether a step has met a wrong answer, now or in an earlier process.
+func (s *Study) failedForGood(err error) bool {
+	steps, _ := stepDirs(s.Path()) // if they cannot be listed, none is known to have failed
+	return suite.IsWrong(err) || slices.ContainsFunc(steps, func(dir string) bool { return suite.CheckNotFailed(dir) != nil })
 }
 
 // Conclude writes the report and the result, and seals the directory.

@@ -65,3 +65,13 @@ func TestAStepsCommandRunsItAlone(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestNoResumeIsAdvisedAfterAWrongAnswer(t *testing.T) {
+	kind := Kind{Name: Names[0], Stages: func(*Study) ([]pipeline.Stage, error) {
+		return []pipeline.Stage{{Name: "search", Run: func(context.Context) error { return suite.Wrong("count", 1, 2) }}}, nil
+	}}
+	r, plan := &runner.Runner{Progress: progress.New(io.Discard)}, suite.Plan{Suite: kind.Name}
+	if err := kind.Start(t.Context(), r, plan, filepath.Join(t.TempDir(), "study")); !suite.IsWrong(err) || strings.Contains(err.Error(), "-resume") {
+		t.Errorf("the error is %v", err)
+	}
+}

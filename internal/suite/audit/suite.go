@@ -124,8 +124,9 @@ func (a auditor) explain(ctx context.Context, o outcome, mode mode) error {
 		shrink(o.taken, mode == lenient, func(candidate program) (failing program, stop bool) {
 			a.run.Progress.Statusf("shrinking: %s", page.Plural(len(o.taken), "step"))
 			shorter, err := play(ctx, a.run, bundle.Subject, candidate, mode)
-			if err == nil && shorter.miss != nil && suite.IsWrong(shorter.miss) == suite.IsWrong(o.miss) {
+			if err == nil && shorter.replaces(o) {
 				o, failing = shorter, shorter.taken
+				_ = a.run.KeepIfWrong(o.failure())
 			}
 			return failing, err != nil || time.Now().After(deadline)
 		})
@@ -135,6 +136,12 @@ func (a auditor) explain(ctx context.Context, o outcome, mode mode) error {
 		fmt.Fprintf(&listing, "%4d  %s\n", i+1, s)
 	}
 	return errors.Join(fmt.Errorf("the engine and the model part in these steps:\n%s%w", &listing, o.failure()), keepSteps(a.run, o))
+}
+
+// replaces reports whether a shorter program's miss is as grave as the one being shrunk.
+// A wrong answer is graver than a refusal, a crash or a hang.
+func (o outcome) replaces(longer outcome) bool {
+	return o.miss != nil && (suite.IsWrong(o.miss) || !suite.IsWrong(longer.miss))
 }
 
 func (a auditor) result(header bundle.Header, cells []json.RawMessage) (suite.Result, error) {
