@@ -26,7 +26,7 @@ const (
 
 // tinyTrials adds the smallest workload. A median of two samples is the lesser, which a stall cannot raise.
 func tinyTrials(args ...string) []string {
-	return append(args, "-sizes=12", "-metadata-samples=2", "-workflow-samples=1", "-read-samples=1", "-divergence-docs=1", "-divergence-rounds=1")
+	return append(args, "-audit=false", "-sizes=12", "-metadata-samples=2", "-workflow-samples=1", "-read-samples=1", "-divergence-docs=1", "-divergence-rounds=1")
 }
 
 func TestComparePlantedSlowdown(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 // tinyCells is a command line for one small cell of each size. A later -engine overrides its own.
 func tinyCells(command, sizes string) []string {
 	return []string{
-		command, "-engine=baseline", "-sizes=" + sizes, "-concurrency=1", "-depths=1",
+		command, "-engine=baseline", "-sizes=" + sizes, "-concurrency=1", "-depths=1", "-audit=false",
 		"-metadata-samples=2", "-workflow-samples=2", "-read-samples=2", "-divergence-docs=3", "-divergence-rounds=2",
 	}
 }

@@ -63,7 +63,7 @@ func TestVerifyCatchesABundleThatDisagreesWithItself(t *testing.T) {
 		"source is that of baseline":         func(r *workflow.Result) { r.Provenance.Engine.Name = "argon" },
 		"yet labelled a release":             func(r *workflow.Result) { r.Provenance.Engine.Dirty, r.Provenance.Engine.ReleaseTag = true, "v1.0.0" },
 		"commit 0123abc":                     func(r *workflow.Result) { r.Provenance.Engine.GitHead = "0123abc" },
-		"at v9.0.0":                          func(r *workflow.Result) { r.Provenance.Engine.ReleaseTag = "v9.0.0" },
+		"| Release | v9.0.0 |":               func(r *workflow.Result) { r.Provenance.Engine.ReleaseTag = "v9.0.0" },
 		"not that of its module_info":        func(r *workflow.Result) { r.Provenance.Build.GoVersion = "go version go1.1 linux/amd64" },
 		"another environment":                func(r *workflow.Result) { r.Environment.MongoVersion = "9.0.0" },
 		"has no build":                       func(r *workflow.Result) { r.Provenance.Build = nil },

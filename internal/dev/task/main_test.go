@@ -15,7 +15,7 @@ func TestEachTaskHasATarget(t *testing.T) {
 	testkit.Must(t, err)
 	var launched []string
 	for _, path := range paths {
-		for _, call := range regexp.MustCompile(`(?s)launch\.Task\(.*?, "(\w+)"\)`).FindAllStringSubmatch(testkit.Read(t, "", path), -1) {
+		for _, call := range regexp.MustCompile(`(?s)launch\.Task\(.*?, "([\w-]+)"\)`).FindAllStringSubmatch(testkit.Read(t, "", path), -1) {
 			launched = append(launched, call[1])
 		}
 	}
