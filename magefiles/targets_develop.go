@@ -11,17 +11,27 @@ import (
 
 // Test runs every test, on a real mongod, Git and rclone; -unit leaves out those of the whole binary.
 func Test(ctx context.Context, unit *bool) error {
-	short := fmt.Sprint("-short=", unit != nil && *unit)
-	test := command(ctx, "go", "test", "-timeout=30m", "-vet=off", short) // Lint vets
+	test := func(args ...string) *exec.Cmd {
+		return command(ctx, "go", append([]string{"test", "-timeout=30m", "-vet=off"}, args...)...) // Lint vets
+	}
+	short := test("-short", "./...")
 	if hasCCompiler(ctx) {
-		test.Args = append(test.Args, "-race")
+		short = test("-short", "-race", "./...")
 		// Each test binary would otherwise wait a second before it ends.
-		test.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
+		short.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
 	} else {
 		fmt.Fprintln(os.Stderr, "testing without the race detector, which needs a C compiler")
 	}
-	test.Args = append(test.Args, "./...")
-	return test.Run()
+	if err := short.Run(); err != nil || unit != nil && *unit {
+		return err
+	}
+	return test(longTests...).Run()
+}
+
+// longTests lists the packages that have tests which -short leaves out. The race
+// detector would make those several times slower.
+var longTests = []string{
+	"./internal/dev/e2e", "./internal/suite/audit", "./internal/suite/filesync/dav", "./internal/suite/filesync/host",
 }
 
 func hasCCompiler(ctx context.Context) bool {

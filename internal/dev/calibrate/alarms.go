@@ -38,13 +38,13 @@ func (s *session) compare(ctx context.Context, name, place string, percent float
 
 // report prints a run, with each finding that did not pass.
 func (s *session) report(name string, r *compare.Result, took time.Duration) {
-	line := fmt.Sprintf("%-16s %s in %d blocks and %.0f s", name, r.Verdict, len(r.Blocks), took.Seconds())
+	fmt.Fprintf(s.out, "%-16s %s in %d blocks and %.0f s", name, r.Verdict, len(r.Blocks), took.Seconds())
 	for _, f := range r.Gated() {
 		if f.Verdict != paired.Passed {
-			line += fmt.Sprintf("; %s %s at %.3f", f.Name(), f.Verdict, f.Ratio)
+			fmt.Fprintf(s.out, "; %s %s at %.3f", f.Name(), f.Verdict, f.Ratio)
 		}
 	}
-	fmt.Fprintln(s.out, line)
+	fmt.Fprintln(s.out)
 }
 
 // verdicts counts runs by their verdict.

@@ -72,15 +72,15 @@ func Run(ctx context.Context, binary, only string, out io.Writer) (err error) {
 	if err := os.MkdirAll(s.results, 0o755); err != nil {
 		return err
 	}
-	table := "\n| Claim | Measured | |\n|---|---|---|\n"
+	var rows strings.Builder
 	for _, t := range chosen {
 		o, err := t.run(s, ctx)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
-		table += fmt.Sprintf("| %s | %s | %s |\n", t.claim, o.text, map[bool]string{true: "met", false: "MISSED"}[o.met])
+		fmt.Fprintf(&rows, "| %s | %s | %s |\n", t.claim, o.text, map[bool]string{true: "met", false: "MISSED"}[o.met])
 	}
-	_, err = fmt.Fprintf(out, "%s\nEvery run is in %s\n", table, s.results)
+	_, err = fmt.Fprintf(out, "\n| Claim | Measured | |\n|---|---|---|\n%s\nEvery run is in %s\n", &rows, s.results)
 	return err
 }
 

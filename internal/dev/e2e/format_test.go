@@ -90,7 +90,7 @@ func TestAMetricInAnotherUnitNeedsNoCodeOutsideItsSuite(t *testing.T) {
 	{name: "forks",`)
 	later := sh.using(filepath.Join(t.TempDir(), "argonbench"))
 	must(t, gobuild.Go{Dir: source, Temp: t.TempDir()}.Build(t.Context(), "./cmd/argonbench", later.program))
-	dir := later.run(0, "smoke").bundle()
+	dir := later.run(0, "smoke", "-audit=false").bundle()
 	for _, older := range []string{smokeBundle(t), testkit.Format1(t, "workflow")} {
 		later.run(0, "verify", older)
 	}

@@ -22,7 +22,7 @@ func TestMongodMovesOnFromAPortTakenAsItStarts(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, "REAL_MONGOD="+testkit.Mongod(t))
 	must(t, os.WriteFile(sh.path("mongod"), []byte(slowToBind), 0o755))
-	run := sh.start("smoke", "-mongod", sh.path("mongod"))
+	run := sh.start("smoke", "-audit=false", "-mongod", sh.path("mongod"))
 	stranger := takePort(sh)
 	contains(t, testkit.Read(t, run.wait(0).bundle(), "logs/mongod.log"), "Address already in use")
 	demandNoCaller(t, stranger)

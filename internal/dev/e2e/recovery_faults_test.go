@@ -57,7 +57,7 @@ func TestRecoveryJudgesUpdatesAndDeletesAcrossAKill(t *testing.T) {
 		"doubles delete":     {"1 doubled, in item-", func(w []string, i int) []string { return slices.Insert(w, i, w[i]) }},
 		"reorders update":    {"as rebuilt", func(w []string, i int) []string { w[i-1], w[i] = w[i], w[i-1]; return w }},
 		"reorders delete":    {"as rebuilt", func(w []string, i int) []string { w[i-1], w[i] = w[i], w[i-1]; return w }},
-		"repeats replace":    {"as rebuilt", func(w []string, i int) []string { w[i] = w[i-1]; return w }},
+		"repeats update":     {"as rebuilt", func(w []string, i int) []string { w[i] = w[i-1]; return w }},
 		"anticipates update": {"as rebuilt at LSN", func(w []string, i int) []string { w[i-1] = w[i]; return w }},
 	} {
 		t.Run(fault, func(t *testing.T) {
@@ -65,7 +65,12 @@ func TestRecoveryJudgesUpdatesAndDeletesAcrossAKill(t *testing.T) {
 			sh := newShell(t, uri)
 			// Only a loss has to be waited out.
 			patience := map[bool]string{true: "4s", false: "1m"}[strings.HasPrefix(fault, "loses")]
-			failed := sh.run(1, standInWith(sh, fault, "-patience", patience, "-results=out")...).says("gate missed", c.says)
+			failed := sh.run(1, standInWith(sh, fault, "-patience", patience, "-results=out")...)
+			// If the document also has the last write of all, its loss cannot be told from a delay.
+			if strings.HasPrefix(fault, "loses") && strings.Contains(failed.output(), "1 never captured, in item-") {
+				return
+			}
+			failed.says("gate missed", c.says)
 			told := story.FindStringSubmatch(failed.output())
 			if told == nil {
 				t.Fatalf("the failure does not tell of a document's records:\n%s", failed.output())

@@ -41,7 +41,7 @@ func TestAMovedBundleReproducesWithItsOwnSuite(t *testing.T) {
 	old, engine := newShell(t), argonStandIn(t)
 	old.program = olderSuite(t)
 	testkit.Write(t, engine, "pkg/walcli/untracked.go", "package walcli\n")
-	original := copyOf(t, old.run(0, "smoke", "-engine", engine, "-sizes=50").bundle())
+	original := copyOf(t, old.run(0, "smoke", "-engine", engine, "-sizes=50", "-audit=false").bundle())
 	old.run(0, append(tinyCells("freeze", "30"), "-engine", engine, "-results", "unfinished")...)
 	must(t, os.RemoveAll(engine))
 

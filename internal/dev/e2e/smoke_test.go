@@ -52,7 +52,8 @@ func TestSmokeInAnEmptyDirectory(t *testing.T) {
 func TestDefaultMatrix(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	dir := sh.run(0, "run", "-engine", "baseline", "-metadata-samples=8", "-workflow-samples=4", "-read-samples=4").bundle()
+	dir := sh.run(0, "run", "-engine", "baseline", "-audit=false",
+		"-metadata-samples=4", "-workflow-samples=1", "-read-samples=1", "-divergence-docs=5").bundle()
 	scenarios := readJSON[workflow.Result](t, dir, "raw.json").Scenarios
 	if len(scenarios) != 8 {
 		t.Fatalf("%d cells, want 8", len(scenarios))

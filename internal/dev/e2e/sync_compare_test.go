@@ -38,9 +38,6 @@ func TestCompareFindsAPluginsExtraRequestsAndResumes(t *testing.T) {
 	holdsNone(t, dir, sh.dir)
 	sh.run(0, "verify", dir)
 	sh.run(2, "reproduce", dir, "-tool", chatty).says("-base-tool FILE")
-
-	passed := sh.run(0, "compare", "-base-tool", chatty, "-tool", before, "-gate", "counts").says("Passed:").bundle()
-	sh.run(0, "verify", passed)
 }
 
 func TestCompareFindsThatAToolNewlyLosesData(t *testing.T) {

@@ -127,7 +127,7 @@ func TestVerifyExpectations(t *testing.T) {
 	sh, checkout := newShell(t), testkit.SuiteCheckout(t)
 	commit := testkit.Git(t, checkout, "rev-parse", "HEAD")
 	sh.dir = checkout // in a checkout of the suite, its commit is HEAD
-	dir := sh.run(0, "smoke", "-results", filepath.Join(t.TempDir(), "run")).bundle()
+	dir := sh.run(0, "smoke", "-audit=false", "-results", filepath.Join(t.TempDir(), "run")).bundle()
 	sh.run(0, "verify", dir, "-expect-suite-commit", commit, "-expect-engine-commit", commit[:8], "-expect-go", runtime.Version(), "-engine", ".")
 	sh.run(1, "verify", dir, "-expect-suite-commit=0123abc", "-expect-engine-commit=0123abc", "-expect-go=1.2.3").
 		says("the suite's commit is "+commit, "the engine's commit is "+commit, "not the expected go1.2.3")

@@ -26,8 +26,8 @@ type launchDriver struct {
 	startupMS  []float64     // of the latest round
 }
 
-// private is the mode of each folder that holds a vault, which may be a copy of the user's own.
-// A pair's folder has it too, and so covers the remote and the tool's state.
+// private is the mode of the run's work folder, whose vaults may be copies of the user's own. The
+// vaults keep the usual mode, since a tool such as unison compares it with its remote's.
 const private = 0o700
 
 // separators are what a tool may replace when it names a file after a path, as
@@ -109,7 +109,9 @@ func (b *benchmark) seed(ctx context.Context) error {
 // otherwise count the files that were never written against the tool.
 func (b *benchmark) writeSeed(ctx context.Context) error {
 	seed, partial := b.run.Work("seed"), b.run.Work("seed.partial")
-	if err := errors.Join(os.RemoveAll(seed), os.RemoveAll(partial), os.RemoveAll(b.run.Work("pair")), os.Mkdir(partial, private)); err != nil {
+	err := errors.Join(os.Chmod(filepath.Dir(seed), private),
+		os.RemoveAll(seed), os.RemoveAll(partial), os.RemoveAll(b.run.Work("pair")), os.Mkdir(partial, 0o755))
+	if err != nil {
 		return err
 	}
 	if err := b.profile.After(0).Write(ctx, partial); err != nil {
@@ -150,7 +152,7 @@ func (d *launchDriver) newPair(ctx context.Context, way route) (_ *pair, err err
 	}
 	for _, side := range vault.Sides {
 		p.dirs[side] = filepath.Join(p.scratch, string(side))
-		if err := os.MkdirAll(p.dirs[side], private); err != nil {
+		if err := os.MkdirAll(p.dirs[side], 0o755); err != nil {
 			return nil, err
 		}
 	}
