@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// realBlocks returns the values of blocks that were measured with all 14 metrics, between
-// binaries that do the same work: the first ten of each run of calibration's trial "same".
+// realBlocks returns the values of real blocks with all 14 metrics, from comparisons of the baseline
+// with itself. Each metric is centred, since the chance offset of so few would act as a real slowdown.
 func realBlocks(t *testing.T) (metrics []string, blocks [][]float64) {
 	t.Helper()
 	file, err := os.Open("testdata/blocks.csv")
@@ -31,6 +31,15 @@ func realBlocks(t *testing.T) (metrics []string, blocks [][]float64) {
 			}
 		}
 		blocks = append(blocks, block)
+	}
+	for i := range rows[0] {
+		var mean float64
+		for _, block := range blocks {
+			mean += block[i] / float64(len(blocks))
+		}
+		for _, block := range blocks {
+			block[i] -= mean
+		}
 	}
 	return rows[0], blocks
 }
