@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 
 	"github.com/argonbench/argonbench/internal/dev/launch"
 )
@@ -25,13 +26,15 @@ func Test(ctx context.Context, unit *bool) error {
 	if err := short.Run(); err != nil || unit != nil && *unit {
 		return err
 	}
-	return test(longTests...).Run()
+	// Many of these tests wait for a server or a timer, so one more than there are cores runs at once.
+	return test(append([]string{fmt.Sprint("-parallel=", runtime.NumCPU()+1)}, longTests...)...).Run()
 }
 
 // longTests lists the packages that have tests which -short leaves out. The race
 // detector would make those several times slower.
 var longTests = []string{
-	"./internal/dev/e2e", "./internal/suite/audit", "./internal/suite/filesync/dav", "./internal/suite/filesync/host",
+	"./internal/dev/e2e", "./internal/mongodb", "./internal/suite/audit", "./internal/suite/filesync",
+	"./internal/suite/filesync/dav", "./internal/suite/filesync/host", "./internal/suite/filesync/obsidian",
 }
 
 func hasCCompiler(ctx context.Context) bool {

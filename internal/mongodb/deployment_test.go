@@ -33,6 +33,9 @@ func connect(t *testing.T, d *mongodb.Deployment, options string) *mongodb.Deplo
 }
 
 func TestOnARealMongod(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	d := testkit.Deployment(t, "--setParameter", "enableTestCommands=1")
 	t.Run("drop finds sandboxes among more ids than one reply holds", func(t *testing.T) { dropsMany(t, d) })
 	t.Run("a server that will not describe itself", func(t *testing.T) { refusesLikeAtlas(t, d) })

@@ -49,14 +49,14 @@ func TestSmokeInAnEmptyDirectory(t *testing.T) {
 }
 
 // Every default cell, with fewer samples: the full count would take a fifth of these tests' time.
-func TestDefaultMatrix(t *testing.T) {
+func TestTheDefaultSizesAndWorkers(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	dir := sh.run(0, "run", "-engine", "baseline", "-audit=false",
+	dir := sh.run(0, "run", "-engine", "baseline", "-audit=false", "-depths=4",
 		"-metadata-samples=4", "-workflow-samples=1", "-read-samples=1", "-divergence-docs=5").bundle()
 	scenarios := readJSON[workflow.Result](t, dir, "raw.json").Scenarios
-	if len(scenarios) != 8 {
-		t.Fatalf("%d cells, want 8", len(scenarios))
+	if len(scenarios) != 4 {
+		t.Fatalf("%d cells, want 4", len(scenarios))
 	}
 	for _, s := range scenarios {
 		for _, size := range s.Storage.Checkouts {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -104,6 +105,7 @@ func (e *engine) Import(ctx context.Context, database string) error {
 	if err != nil {
 		return err
 	}
+	slices.Sort(names) // MongoDB lists them in no fixed order, and the log should be the same each time
 	main := branch{ID: bson.NewObjectID().Hex(), Name: mainName, Collections: names}
 	if main.Indexes, err = listIndexes(ctx, source, names); err != nil {
 		return err

@@ -91,6 +91,9 @@ func TestEachKindOfRegressionIsNamed(t *testing.T) {
 }
 
 func TestAnUnsteadyToolRarelyRegressesAgainstItself(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	t.Parallel()
 	const runs = 300
 	random, alarms := rand.New(rand.NewPCG(3, 4)), 0
@@ -138,6 +141,9 @@ func TestOnlyNewlyLostDataRegresses(t *testing.T) {
 }
 
 func TestToolsTakeTurnsAndAChangedComparisonFailsItsCheck(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	turns := filepath.Join(t.TempDir(), "turns")
 	t.Setenv("TURNS", turns)
 	before, after := mirror("mirror", `printf a >> "$TURNS"`), mirror("mirror", `printf b >> "$TURNS"; rmdir Someday; true`)

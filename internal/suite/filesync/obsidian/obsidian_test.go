@@ -28,6 +28,9 @@ func wantError(t *testing.T, err error, text string) {
 }
 
 func TestUnansweredEditsAreMadeOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	v, err := open(t, standin.Settings{SilentOnce: []string{"eval"}})
 	if err != nil {
 		t.Fatal(err)
