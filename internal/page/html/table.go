@@ -20,7 +20,7 @@ type cell struct {
 	Mark  string // hangs to the right, so that the digits stay in line
 }
 
-// Parts splits the text where a long metric name may wrap on a phone.
+// Parts splits the text where a long metric name may wrap.
 func (c cell) Parts() []string { return strings.SplitAfter(c.Text, "_") }
 
 // Cells returns the header and then each row.
