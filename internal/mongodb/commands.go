@@ -21,15 +21,15 @@ import (
 const commandMessage = `"msg":"Slow query"`
 
 // A commandLog stands between mongod and its log. It takes out the lines that
-// hold commands, since their values may be a user's, and can collect them.
+// hold commands, since their values may be a user's, and can tally them.
 type commandLog struct {
 	rest io.Writer
 
 	mu      sync.Mutex
 	partial []byte
-	// While marker is set, lines are collected until one holds it; then reached is closed.
+	// While marker is set, lines are tallied until one holds it; then reached is closed.
 	marker  []byte
-	lines   [][]byte
+	tally   *tally
 	reached chan struct{}
 }
 
@@ -50,7 +50,7 @@ func (l *commandLog) Write(data []byte) (int, error) {
 			l.marker = nil
 			close(l.reached)
 		default:
-			l.lines = append(l.lines, line)
+			l.tally.add(line)
 		}
 	}
 	return len(data), nil
@@ -65,15 +65,15 @@ func (d *Deployment) CountCommands(ctx context.Context, appName string, do func(
 		return nil, err
 	}
 	// The first look at the log passes over whatever was still on its way there.
-	_, err = d.logged(ctx, func() error { return nil })
-	var lines [][]byte
+	err = d.logged(ctx, &tally{appName: appName}, func() error { return nil })
+	sent := &tally{appName: appName}
 	if err == nil {
-		lines, err = d.logged(ctx, do)
+		err = d.logged(ctx, sent, do)
 	}
 	if _, resetErr := d.setSlowMS(ctx, before); err != nil || resetErr != nil {
 		return nil, cmp.Or(err, resetErr)
 	}
-	return tally(lines, appName)
+	return sent.commands, sent.err
 }
 
 func (d *Deployment) setSlowMS(ctx context.Context, ms int) (before int, err error) {
@@ -85,54 +85,54 @@ func (d *Deployment) setSlowMS(ctx context.Context, ms int) (before int, err err
 	return was.SlowMS, nil
 }
 
-// logged returns the lines of the commands that ended while do ran. It knows
-// that it has them all when a command of its own appears after them.
-func (d *Deployment) logged(ctx context.Context, do func() error) ([][]byte, error) {
+// logged tallies the commands that end while do runs. It knows that it has
+// them all when a command of its own appears after them.
+func (d *Deployment) logged(ctx context.Context, into *tally, do func() error) error {
 	log, marker, reached := d.private.servers[0].commands, rand.Text(), make(chan struct{})
 	log.mu.Lock()
-	log.marker, log.lines, log.reached = []byte(marker), nil, reached
+	log.marker, log.tally, log.reached = []byte(marker), into, reached
 	log.mu.Unlock()
 	if err := do(); err != nil {
-		return nil, err
+		return err
 	}
 	command := bson.D{{Key: "ping", Value: 1}, {Key: "comment", Value: marker}}
 	if err := d.Client.Database("admin").RunCommand(ctx, command).Err(); err != nil {
-		return nil, err
+		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, connectDeadline, errors.New("mongod does not log its commands to standard output"))
 	defer cancel()
 	select {
 	case <-reached:
-		return log.lines, nil
+		return nil
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 }
 
-// tally sums one client's commands by shape and plan, in a fixed order.
-func tally(lines [][]byte, appName string) ([]bundle.Command, error) {
-	var commands []bundle.Command
-	for _, line := range lines {
-		if !bytes.Contains(line, []byte(`"appName":"`+appName+`"`)) {
-			continue
-		}
-		c, counts, err := parseCommand(line)
-		if err != nil {
-			return nil, err
-		}
-		if !counts {
-			continue
-		}
-		i, found := slices.BinarySearchFunc(commands, c, func(a, b bundle.Command) int {
-			return cmp.Or(strings.Compare(a.Shape(), b.Shape()), strings.Compare(a.Plan, b.Plan))
-		})
-		if !found {
-			commands = slices.Insert(commands, i, c)
-			continue
-		}
-		commands[i].Count += c.Count
-		commands[i].Documents += c.Documents
-		commands[i].Keys += c.Keys
+// A tally sums one client's commands by shape and plan, in a fixed order. It keeps
+// no line, so its memory does not grow with the number of commands.
+type tally struct {
+	appName  string
+	commands []bundle.Command
+	err      error // of the first line that could not be read
+}
+
+func (t *tally) add(line []byte) {
+	if t.err != nil || !bytes.Contains(line, []byte(`"appName":"`+t.appName+`"`)) {
+		return
 	}
-	return commands, nil
+	c, counts, err := parseCommand(line)
+	if t.err = err; err != nil || !counts {
+		return
+	}
+	i, found := slices.BinarySearchFunc(t.commands, c, func(a, b bundle.Command) int {
+		return cmp.Or(strings.Compare(a.Shape(), b.Shape()), strings.Compare(a.Plan, b.Plan))
+	})
+	if !found {
+		t.commands = slices.Insert(t.commands, i, c)
+		return
+	}
+	t.commands[i].Count += c.Count
+	t.commands[i].Documents += c.Documents
+	t.commands[i].Keys += c.Keys
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"github.com/argonbench/argonbench/internal/engine"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
@@ -80,7 +81,8 @@ func (t *trial) checkCopy(ctx context.Context, what, branch string, want content
 }
 
 func (t *trial) tallyOf(ctx context.Context, collection *mongo.Collection) (tally workload.Tally, err error) {
-	cursor, err := collection.Find(ctx, bson.M{})
+	// The driver holds several copies of a batch, which by default has 16 MB.
+	cursor, err := collection.Find(ctx, bson.M{}, options.Find().SetBatchSize(2000))
 	if err != nil {
 		return tally, err
 	}
