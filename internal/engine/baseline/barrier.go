@@ -8,7 +8,8 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 )
 
-// A barrier gives up when capture has made no progress for this long.
+// A barrier gives up when capture has failed, and logged nothing, within this time. One
+// that is only slow is waited for: among a thousand streams, a single batch can take longer.
 const stallLimit = 30 * time.Second
 
 // Barrier finds, on a second change stream, the last change that capture has yet
@@ -26,16 +27,26 @@ func (e *engine) Barrier(ctx context.Context, branch string) error {
 	if err != nil {
 		return err
 	}
-	stalled := time.NewTimer(stallLimit)
+	return c.await(last)
+}
+
+// await returns once capture has passed the change of that order.
+func (c *capture) await(last string) error {
+	now := c.progress()
+	stalled, failures := time.NewTicker(stallLimit), c.failures.Load()
+	defer stalled.Stop()
 	for order(now.token) < last && now.refused == nil {
 		select {
 		case <-now.changed:
 		case <-stalled.C:
-			return fmt.Errorf("capture has been stuck at LSN %d for %s; its log says why", now.lsn, stallLimit)
+			if c.failures.Load() > failures {
+				return fmt.Errorf("capture has been stuck at LSN %d for %s; its log says why", now.lsn, stallLimit)
+			}
 		}
 		before := now.lsn
 		if now = c.progress(); now.lsn > before {
 			stalled.Reset(stallLimit)
+			failures = c.failures.Load()
 		}
 	}
 	return now.refused

@@ -7,6 +7,7 @@ import (
 	"log"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -26,7 +27,8 @@ const (
 // any failure, capture goes on from the last record. The unique index on LSNs
 // turns away a late write from an earlier try.
 type capture struct {
-	stop func()
+	stop     func()
+	failures atomic.Int64 // the times that it has had to start again
 
 	mu      sync.Mutex
 	reached progress
@@ -69,6 +71,7 @@ func (e *engine) StartCapture(ctx context.Context, branch string) error {
 				c.advance(c.progress().position, err)
 				return
 			}
+			c.failures.Add(1)
 			log.Printf("capture of %s starts again from the log: %v", branch, err)
 			time.Sleep(retryPause)
 			if stream, l, err = e.resume(ctx, branch); err == nil {
