@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// realBlocks returns the values of real blocks with all 14 metrics, from comparisons of the baseline
-// with itself. Each metric is centred, since the chance offset of so few would act as a real slowdown.
+// realBlocks returns the values of real blocks with all 14 metrics, from comparisons of two binaries
+// that do the same work. Each metric is centred, since a chance offset would act as a real slowdown.
 func realBlocks(t *testing.T) (metrics []string, blocks [][]float64) {
 	t.Helper()
 	file, err := os.Open("testdata/blocks.csv")
