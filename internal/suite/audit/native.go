@@ -14,6 +14,9 @@ import (
 	"github.com/argonbench/argonbench/internal/workload/model"
 )
 
+// floodBatch is how many of a flood's large documents travel together. The driver holds several copies of a batch.
+const floodBatch = 200
+
 // database reads with local concern, and so sees all that an engine has written.
 func (p *player) database(name string) *mongo.Database {
 	return p.run.Mongo.Client.Database(name, options.Database().SetReadConcern(readconcern.Local()))
@@ -73,8 +76,16 @@ func (p *player) write(ctx context.Context, s step, e effect) (err error) {
 	for _, write := range e.writes {
 		writes = append(writes, write.Native())
 	}
-	_, err = collection.BulkWrite(ctx, writes)
-	return err
+	together := len(writes)
+	if s.verb == "flood" {
+		together = floodBatch
+	}
+	for batch := range slices.Chunk(writes, max(1, together)) {
+		if _, err := collection.BulkWrite(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // contents reads the collections that the model knows from a database. An engine
@@ -82,7 +93,7 @@ func (p *player) write(ctx context.Context, s step, e effect) (err error) {
 func (p *player) contents(ctx context.Context, db *mongo.Database) (model.State, error) {
 	state := model.State{}
 	for _, collection := range p.collections {
-		cursor, err := db.Collection(collection).Find(ctx, bson.M{})
+		cursor, err := db.Collection(collection).Find(ctx, bson.M{}, options.Find().SetBatchSize(floodBatch))
 		if err != nil {
 			return nil, ours(err)
 		}
