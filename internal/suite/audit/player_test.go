@@ -86,6 +86,10 @@ func TestTheShortAuditNamesEachPlantedFault(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
+			mongo := mongo
+			if fault == "stop does nothing" { // it shows only if capture keeps up, which the other tests' floods can prevent
+				mongo = deployment(t)
+			}
 			o := mustPlay(t, runOn(t, mongo, fault), mustParse(shortText))
 			if !suite.IsWrong(o.miss) || !strings.Contains(o.failure().Error(), message) {
 				t.Errorf("want a wrong answer with %q, got: %v", message, o.failure())
