@@ -33,7 +33,7 @@ func bundleCommands() []command {
 		declare:  declareSign,
 	}, {
 		name: "reproduce", args: "DIR", summary: "rebuild a bundle's recorded source and measure it again; this runs the bundle's code",
-		examples: []string{"reproduce results/published/baseline-default", "reproduce DIR -engine ../argon -ref v2.1.2"},
+		examples: []string{"reproduce results/published/baseline-default-2", "reproduce DIR -engine ../argon -ref v2.1.2"},
 		declare:  declareReproduce,
 	}, {
 		name: "publish", args: "DIR", summary: "verify a bundle, and copy it without its logs to " + publish.Dir,
