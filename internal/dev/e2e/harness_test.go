@@ -151,7 +151,7 @@ func contains(t *testing.T, text string, parts ...string) {
 // eventually waits for something that must happen; its limit is no measure of speed.
 func eventually(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !happened(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !happened(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("still waiting until %s", what)
 		}

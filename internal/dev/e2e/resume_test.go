@@ -56,7 +56,7 @@ func measuringSecondCell(t *testing.T, dir string) workflow.Scenario {
 }
 
 // slowSecondCell leaves time to interrupt it.
-func slowSecondCell() []string { return append(tinyCells("run", "20,20000"), "-results=run") }
+func slowSecondCell() []string { return append(tinyCells("run", "20,5000"), "-results=run") }
 
 func resumesWhole(t *testing.T, sh shell, kept workflow.Scenario) {
 	t.Helper()
@@ -112,7 +112,7 @@ func TestCleanAndWhatResumeRefuses(t *testing.T) {
 	j.wait(-1)
 	noneRunning(t, sh.dir)
 
-	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,20000"`)
+	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,5000"`)
 	for _, uri := range []string{"", testkit.Deployment(t).URI.Reveal()} {
 		elsewhere := sh
 		elsewhere.env = []string{"MONGODB_URI=" + uri}
@@ -127,7 +127,7 @@ func TestCleanAndWhatResumeRefuses(t *testing.T) {
 	unchanged()
 	resumesWhole(t, sh, kept)
 	sh.run(0, append(slowSecondCell(), "-resume=run")...).says("already finished")
-	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,20000"`)
+	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,5000"`)
 }
 
 var stageNames = []string{"freeze", "build", "provision", "seed", "measure", "report", "archive"}

@@ -25,8 +25,9 @@ import (
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 )
 
-// pageLimit is far below Argon's, so that a short run needs several pages.
-const pageLimit = 3
+// A page is far smaller than Argon's, so that a short run needs several. Each one
+// rebuilds the collection, so they grow with it.
+const pagesPerCollection = 3
 
 var ctx = context.Background()
 
@@ -119,6 +120,7 @@ func (c console) query(r *http.Request) any {
 	byID := map[string]map[string]any{}
 	must(branch.CollectionAt(r.FormValue("collection"), lsn)).Each(func(id string, document map[string]any) { byID[id] = document })
 	var documents []map[string]any
+	pageLimit := max(len(byID)/pagesPerCollection, 1)
 	for _, id := range slices.Sorted(maps.Keys(byID))[skip:min(skip+pageLimit, len(byID))] {
 		documents = append(documents, byID[id])
 	}
