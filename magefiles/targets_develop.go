@@ -17,7 +17,8 @@ func Test(ctx context.Context, unit *bool) error {
 	}
 	short := test("-short", "./...")
 	if hasCCompiler(ctx) {
-		short = test("-short", "-race", "./...")
+		// The race detector needs every package compiled again. Its reports need no DWARF.
+		short = test("-short", "-race", "-gcflags=all=-dwarf=false", "./...")
 		// Each test binary would otherwise wait a second before it ends.
 		short.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
 	} else {
@@ -41,7 +42,7 @@ func hasCCompiler(ctx context.Context) bool {
 	return exec.CommandContext(ctx, "cc", "--version").Run() == nil
 }
 
-// Lint runs golangci-lint and go vet on the Go code, and tsc and Biome on the plugin host.
+// Lint runs golangci-lint, which includes vet, on the Go code, and tsc and Biome on the plugin host.
 func Lint(ctx context.Context) error {
 	linter, err := launch.Find("golangci-lint")
 	if err != nil {
@@ -51,7 +52,7 @@ func Lint(ctx context.Context) error {
 		return err
 	}
 	launch.Task(nil, "lint-host")
-	return command(ctx, "go", "vet", "./...").Run()
+	return nil
 }
 
 // Dist builds dist/argonbench, stamped with this checkout's commit.
