@@ -51,13 +51,14 @@ func (c Config) Cells() []Cell {
 
 // Estimate is roughly how long a cell takes with the baseline on two cores.
 // More workers are taken to gain nothing, since the cores are soon all busy.
+// The costs include the untimed checks, and are fitted to the published runs.
 func (c Config) Estimate(cell Cell) time.Duration {
 	const (
-		perRead    = 3 * time.Microsecond  // for each document
-		perCopy    = 10 * time.Microsecond // for each document
-		perRecord  = 100 * time.Microsecond
-		perFork    = 2 * time.Millisecond
-		perSandbox = 40 * time.Millisecond
+		perRead    = 10 * time.Microsecond // for each document
+		perCopy    = 32 * time.Microsecond // for each document
+		perRecord  = 450 * time.Microsecond
+		perFork    = 3 * time.Millisecond
+		perSandbox = 100 * time.Millisecond
 	)
 	documents, diverging := float64(c.weight(cell)), float64(c.changed(cell))*float64(c.DivergenceRounds)
 	cost := func(reads, sandboxes int, records float64) float64 {
@@ -78,7 +79,7 @@ func (c Config) Estimate(cell Cell) time.Duration {
 		opGC:        cost(8, 4, 2*diverging),
 		opTree:      cost(3*nodes, nodes, float64(nodes*c.Tree.Writes)),
 	}
-	seconds := cost(0, 2, 0) + 8*perSandbox.Seconds() // the import, and starting the engine
+	seconds := cost(0, 2, 0) + 3*perSandbox.Seconds() // the import, and starting the engine
 	for _, operation := range operationNames() {
 		if c.Operations.asks(operation) {
 			seconds += costs[operation]

@@ -25,6 +25,9 @@ func (c Config) DryRun(ctx context.Context, dir string) string {
 	if err := host.CheckRoom(ctx, dir, needs.Disk, needs.Memory); err != nil {
 		verdict = fmt.Sprintf("The run would be refused: %v.", err)
 	}
+	if total > c.Timeout {
+		verdict += "\nIt may not end by the deadline: raise -timeout, split it with -shard, or -resume it then."
+	}
 	return page.Text([]page.Block{table}) + fmt.Sprintf("%s, roughly %s with the baseline on two cores; the deadline is %s.\n"+
 		"This machine has %s of memory and %s of free disk. %s\n",
 		page.Plural(len(table.Rows), "cell"), progress.Duration(total), progress.Duration(c.Timeout),
