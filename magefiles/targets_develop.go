@@ -10,36 +10,20 @@ import (
 	"github.com/argonbench/argonbench/internal/dev/launch"
 )
 
-// Test runs every test, on a real mongod, Git and rclone; -unit leaves out those of the whole binary.
-func Test(ctx context.Context, unit *bool) error {
-	test := func(args ...string) *exec.Cmd {
-		return command(ctx, "go", append([]string{"test", "-timeout=30m", "-vet=off"}, args...)...) // Lint vets
+// Test runs every test, on a real mongod, Git and rclone; -unit leaves out the long ones, and -race adds the race detector.
+func Test(ctx context.Context, unit, race *bool) error {
+	// Many tests wait for a server or a timer, so one more than there are cores runs at once. Lint vets.
+	test := command(ctx, "go", "test", "-timeout=30m", "-vet=off", fmt.Sprint("-parallel=", runtime.NumCPU()+1))
+	if unit != nil && *unit {
+		test.Args = append(test.Args, "-short")
 	}
-	short := test("-short", "./...")
-	if hasCCompiler(ctx) {
-		// The race detector needs every package compiled again. Its reports need no DWARF.
-		short = test("-short", "-race", "-gcflags=all=-dwarf=false", "./...")
+	if race != nil && *race {
+		test.Args = append(test.Args, "-race")
 		// Each test binary would otherwise wait a second before it ends.
-		short.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
-	} else {
-		fmt.Fprintln(os.Stderr, "testing without the race detector, which needs a C compiler")
+		test.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
 	}
-	if err := short.Run(); err != nil || unit != nil && *unit {
-		return err
-	}
-	// Many of these tests wait for a server or a timer, so one more than there are cores runs at once.
-	return test(append([]string{fmt.Sprint("-parallel=", runtime.NumCPU()+1)}, longTests...)...).Run()
-}
-
-// longTests lists the packages that have tests which -short leaves out. The race
-// detector would make those several times slower.
-var longTests = []string{
-	"./internal/dev/e2e", "./internal/mongodb", "./internal/suite/audit", "./internal/suite/filesync",
-	"./internal/suite/filesync/dav", "./internal/suite/filesync/host", "./internal/suite/filesync/obsidian",
-}
-
-func hasCCompiler(ctx context.Context) bool {
-	return exec.CommandContext(ctx, "cc", "--version").Run() == nil
+	test.Args = append(test.Args, "./...")
+	return test.Run()
 }
 
 // Lint runs golangci-lint, which includes vet, on the Go code, and tsc and Biome on the plugin host.

@@ -29,6 +29,22 @@ jobs:
         shell: bash -el {0} # a login shell has micromamba
         run: PATH="$(dirname "$MAMBA_EXE"):$PATH" .ci/run
 
+  race:
+    name: Short tests under the race detector
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v3
+      - name: mage test -unit -race
+        shell: bash -el {0}
+        run: PATH="$(dirname "$MAMBA_EXE"):$PATH" go tool mage test -unit -race
+
   argon:
     name: Smoke cell on Argon v2.1.2
     needs: test
