@@ -175,9 +175,13 @@ func (d *Deployment) Close() error {
 	return nil
 }
 
-// Disconnect closes a client without waiting long for a server that may be gone.
+// Disconnect closes a client, and waits a second at most. The server may be gone, and the
+// driver, whatever its deadline, waits ten for a monitor that it stops between two heartbeats.
 func Disconnect(client *mongo.Client) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_ = client.Disconnect(ctx) // the server ends its sessions by itself
+	go func() {
+		defer cancel()
+		_ = client.Disconnect(ctx) // the server ends its sessions by itself
+	}()
+	<-ctx.Done()
 }

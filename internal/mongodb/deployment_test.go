@@ -5,15 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"go.mongodb.org/mongo-driver/v2/event"
+	"go.mongodb.org/mongo-driver/v2/mongo"
+	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
 	"github.com/argonbench/argonbench/internal/dev/testkit"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
@@ -24,9 +30,9 @@ import (
 var must = testkit.Must
 
 // connect reaches a test's deployment as a user's own would be reached.
-func connect(t *testing.T, d *mongodb.Deployment, options string) *mongodb.Deployment {
+func connect(t *testing.T, d *mongodb.Deployment, query string) *mongodb.Deployment {
 	t.Helper()
-	existing, err := mongodb.Connect(t.Context(), secret.New(d.URI.Reveal()+options))
+	existing, err := mongodb.Connect(t.Context(), secret.New(d.URI.Reveal()+query))
 	must(t, err)
 	t.Cleanup(func() { must(t, existing.Close()) })
 	return existing
@@ -40,6 +46,26 @@ func TestOnARealMongod(t *testing.T) {
 	t.Run("drop finds sandboxes among more ids than one reply holds", func(t *testing.T) { dropsMany(t, d) })
 	t.Run("a server that will not describe itself", func(t *testing.T) { refusesLikeAtlas(t, d) })
 	t.Run("a paused mongod takes the blame", func(t *testing.T) { blamesAPause(t, d) })
+}
+
+func TestDisconnectDoesNotWaitForAMonitorThatMissedItsStop(t *testing.T) {
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer silent.Close()
+	stuck, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	stick := sync.OnceFunc(func() { close(stuck); <-release })
+	client, err := mongo.Connect(options.Client().SetHosts([]string{silent.Addr().String()}).
+		SetServerMonitor(&event.ServerMonitor{ServerHeartbeatStarted: func(*event.ServerHeartbeatStartedEvent) { stick() }}))
+	must(t, err)
+	<-stuck
+	returned := make(chan struct{})
+	go func() { mongodb.Disconnect(client); close(returned) }()
+	select {
+	case <-returned:
+	case <-time.After(30 * time.Second):
+		t.Error("Disconnect is still waiting for the monitor")
+	}
 }
 
 func dropsMany(t *testing.T, d *mongodb.Deployment) {
