@@ -14,13 +14,15 @@ import (
 func Test(ctx context.Context, unit, race *bool) error {
 	// Many tests wait for a server or a timer, so one more than there are cores runs at once. Lint vets.
 	test := command(ctx, "go", "test", "-timeout=30m", "-vet=off", fmt.Sprint("-parallel=", runtime.NumCPU()+1))
+	// A run builds with these, so the two share one compilation of each package.
+	test.Args, test.Env = append(test.Args, "-trimpath"), append(os.Environ(), "CGO_ENABLED=0")
 	if unit != nil && *unit {
 		test.Args = append(test.Args, "-short")
 	}
 	if race != nil && *race {
 		test.Args = append(test.Args, "-race")
 		// Each test binary would otherwise wait a second before it ends.
-		test.Env = append(os.Environ(), "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
+		test.Env = append(test.Env, "CGO_ENABLED=1", "GORACE=atexit_sleep_ms=0")
 	}
 	test.Args = append(test.Args, "./...")
 	return test.Run()
