@@ -25,7 +25,8 @@ const (
 	PrivateID = "private"
 
 	oldestMajorVersion = 7
-	connectDeadline    = 10 * time.Second
+	// A new client can overlook its first heartbeat, and the next comes after ten seconds.
+	connectDeadline = 20 * time.Second
 )
 
 // A Deployment is a connected replica set of MongoDB 7 or later.

@@ -45,6 +45,7 @@ func TestOnARealMongod(t *testing.T) {
 	d := testkit.Deployment(t, "--setParameter", "enableTestCommands=1")
 	t.Run("drop finds sandboxes among more ids than one reply holds", func(t *testing.T) { dropsMany(t, d) })
 	t.Run("a server that will not describe itself", func(t *testing.T) { refusesLikeAtlas(t, d) })
+	t.Run("a server first heard from after a whole heartbeat", func(t *testing.T) { outlastsAHeartbeat(t, d) })
 	t.Run("a paused mongod takes the blame", func(t *testing.T) { blamesAPause(t, d) })
 }
 
@@ -104,6 +105,20 @@ func refusesLikeAtlas(t *testing.T, d *mongodb.Deployment) {
 	if described.Members != 1 || described.Refused != "replSetGetConfig, getDefaultRWConcern" ||
 		!strings.HasSuffix(described.WriteConcern, "unknown") || described.URIOptions != "maxPoolSize=2" {
 		t.Errorf("it is described as %+v", described)
+	}
+}
+
+// outlastsAHeartbeat has a late first answer stand in for one that the driver overlooked.
+func outlastsAHeartbeat(t *testing.T, d *mongodb.Deployment) {
+	must(t, d.Client.Database("admin").RunCommand(t.Context(), bson.D{
+		{Key: "configureFailPoint", Value: "failCommand"},
+		{Key: "mode", Value: bson.M{"times": 1}},
+		{Key: "data", Value: bson.M{
+			"appName": "late", "blockConnection": true, "blockTimeMS": 10_500, "failCommands": bson.A{"hello", "isMaster"},
+		}},
+	}).Err())
+	if late := connect(t, d, "&appName=late"); late.Version != d.Version {
+		t.Errorf("its version is %q", late.Version)
 	}
 }
 
