@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 
@@ -99,7 +100,8 @@ func (d *Deployment) logged(ctx context.Context, into *tally, do func() error) e
 	if err := d.Client.Database("admin").RunCommand(ctx, command).Err(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, connectDeadline, errors.New("mongod does not log its commands to standard output"))
+	const logDeadline = 10 * time.Second
+	ctx, cancel := context.WithTimeoutCause(ctx, logDeadline, errors.New("mongod does not log its commands to standard output"))
 	defer cancel()
 	select {
 	case <-reached:
