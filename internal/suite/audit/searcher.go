@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/page"
@@ -83,6 +85,8 @@ func newSearcher(run *suite.Run, side bundle.Side, shrink time.Duration) *search
 
 // over ends the enumeration also for an engine that keeps hanging, since each hang takes minutes.
 func (s *searcher) over() bool {
+	s.counting.Lock()
+	defer s.counting.Unlock()
 	return s.Full() || s.hangs >= 8 || s.firstMissEnds && len(s.Misses) > 0
 }
 
@@ -129,26 +133,28 @@ func (s *searcher) tryOrders(ctx context.Context, all [][]move, limit time.Durat
 func (s *searcher) tryEach(ctx context.Context, programs []program, limit time.Duration) (tried int, err error) {
 	const together = 4
 	began := time.Now()
-	for some := range slices.Chunk(programs, together) {
-		if s.over() || time.Since(began) > limit {
+	var noting sync.Mutex // guards the misses, and holds new programs back while one is cut down
+	group, playing := errgroup.WithContext(ctx)
+	group.SetLimit(together)
+	for _, steps := range programs {
+		noting.Lock()
+		ended := s.over() || time.Since(began) > limit || playing.Err() != nil
+		noting.Unlock()
+		if ended {
 			break
 		}
-		misses := make([]*search.Miss[step], len(some))
-		errs := atOnce(some, func(i int, steps program) (err error) {
-			misses[i], err = s.Play(ctx, steps)
+		tried++
+		group.Go(func() error {
+			miss, err := s.Play(playing, steps)
+			noting.Lock()
+			defer noting.Unlock()
+			if miss != nil && !s.Full() {
+				err = cmp.Or(err, s.Note(playing, *miss))
+			}
 			return err
 		})
-		tried += len(some)
-		for _, miss := range misses {
-			if miss != nil && !s.Full() {
-				errs = append(errs, s.Note(ctx, *miss))
-			}
-		}
-		if err := cmp.Or(errs...); err != nil {
-			return tried, err
-		}
 	}
-	return tried, nil
+	return tried, cmp.Or(group.Wait(), context.Cause(ctx))
 }
 
 // tryAll goes on to the pairs, to the triples in the seed's order, and then to random programs.
