@@ -31,8 +31,19 @@ func goBenchContest() contest {
 	}
 }
 
-// countsByUnit lets a gate name the two counts as `go test` prints them.
-var countsByUnit = map[string]string{"allocs/op": "all:allocations", "B/op": "all:bytes"}
+var countsByUnit = map[string]string{"allocs/op": "allocations", "b/op": "bytes"}
+
+// withCountNames lets a gate name the two counts as `go test` prints them, of one benchmark or of all.
+func withCountNames(gate string) string {
+	entries := strings.Split(gate, ",")
+	for i, entry := range entries {
+		unitAt := strings.LastIndex(entry, ":") + 1
+		if count, found := countsByUnit[strings.ToLower(strings.TrimSpace(entry[unitAt:]))]; found {
+			entries[i] = cmp.Or(entry[:unitAt], "all:") + count
+		}
+	}
+	return strings.Join(entries, ",")
+}
 
 func settleGoBench(flags *flag.FlagSet, asked compare.Contest) (hasSides bool, err error) {
 	for _, name := range []string{"engine", "base-engine"} {
@@ -41,11 +52,7 @@ func settleGoBench(flags *flag.FlagSet, asked compare.Contest) (hasSides bool, e
 		}
 	}
 	gate := cmp.Or(flags.Lookup("gate"), flags.Lookup("metric")).Value
-	entries := strings.Split(gate.String(), ",")
-	for i, entry := range entries {
-		entries[i] = cmp.Or(countsByUnit[strings.TrimSpace(entry)], entry)
-	}
-	_ = gate.Set(strings.Join(entries, ",")) // a string takes any value
+	_ = gate.Set(withCountNames(gate.String())) // a string takes any value
 	dir, err := filepath.Abs(cmp.Or(flags.Lookup("engine").Value.String(), "."))
 	c := asked.(*gobench.Contest)
 	c.Packages = fromModule(dir, c.Patterns())

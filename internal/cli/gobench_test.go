@@ -15,3 +15,14 @@ func TestPackagesAreMeantFromWhereTheyWereTyped(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAGateNamesCountsAsGoTestPrintsThem(t *testing.T) {
+	for gate, want := range map[string]string{
+		"allocs/op": "all:allocations", "default, B/op": "default,all:bytes", "Encode/a:b:B/op": "Encode/a:b:bytes",
+		"Encode : Allocs/op": "Encode :allocations", "Encode:bytes": "Encode:bytes", "misses/op": "misses/op", "": "",
+	} {
+		if got := withCountNames(gate); got != want {
+			t.Errorf("%q gives %q, want %q", gate, got, want)
+		}
+	}
+}
