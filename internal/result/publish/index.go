@@ -18,7 +18,7 @@ import (
 
 const indexHead = `# Published results
 
-Each folder is a bundle, and is never edited. ` + "`argonbench verify FOLDER`" + ` checks it, and
+A bundle is never edited. ` + "`argonbench verify FOLDER`" + ` checks one, and
 ` + "`argonbench reproduce FOLDER`" + ` runs it again. ` + "`argonbench publish`" + ` writes this page.
 
 `
