@@ -88,6 +88,22 @@ func TestARefusedRequestIsThePluginsFailure(t *testing.T) {
 	}
 }
 
+func TestADialogThatAFailedSyncLeavesOpenIsDismissed(t *testing.T) {
+	t.Parallel()
+	device, _ := open(t, `
+		if (this.dismissed) return;
+		const dialog = new obsidian.Modal(this.app).setCloseCallback(() => this.dismissed = true);
+		new obsidian.Setting(dialog.contentEl).addButton((button) => button.setButtonText('Stop').setDestructive());
+		dialog.open();
+		throw new Error('one task failed')`, nil)
+	_, err := device.Sync(t.Context(), tool.Turn{})
+	if _, blamed := errors.AsType[*tool.Failure](err); !blamed {
+		t.Fatalf("got %v", err)
+	}
+	_, err = device.Sync(t.Context(), tool.Turn{})
+	must(t, err)
+}
+
 func TestRequestsThatASyncLeavesRunningAreTimedAndShareSixConnections(t *testing.T) {
 	t.Parallel()
 	const pause = 50 * time.Millisecond

@@ -136,8 +136,14 @@ export class Device {
   /** Starts a sync, and returns how long it ran. Work that it left running belongs to it. */
   async sync(): Promise<number> {
     this.#app.vault.rescan();
+    const earlier = new Set(openDialogs);
     const began = performance.now();
-    await unattended(this.#recipe.sync(this.#plugin));
+    try {
+      await unattended(this.#recipe.sync(this.#plugin));
+    } finally {
+      // A person would dismiss a list of failures. Left open, it would be blamed for a later wait.
+      for (const dialog of openDialogs) if (!earlier.has(dialog)) dialog.close();
+    }
     return Math.max(performance.now(), await settled()) - began;
   }
 

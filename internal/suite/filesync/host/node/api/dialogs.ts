@@ -86,12 +86,17 @@ const cosmetic = [
   'onChange',
   'onClick',
   'removeCta',
+  'removeDestructive',
   'setClass',
   'setCta',
+  'setDestructive',
   'setDisabled',
+  'setDisplayFormat',
   'setDynamicTooltip',
+  'setErrorMessage',
   'setHeading',
   'setIcon',
+  'setInstant',
   'setLimits',
   'setPlaceholder',
   'setTooltip',
@@ -159,9 +164,12 @@ export class Setting {
     return this;
   }
 
+  addColorPicker = this.addButton;
+  addDisplayValue = this.addButton;
   addDropdown = this.addButton;
   addExtraButton = this.addButton;
   addProgressBar = this.addButton;
+  addSearch = this.addButton;
   addSlider = this.addButton;
   addText = this.addButton;
   addTextArea = this.addButton;
