@@ -23,7 +23,7 @@ func tables(without []protocol.Ability) (programs []program) {
 }
 
 func tableScripts(without []protocol.Ability) []func(*script) {
-	scripts := []func(*script){(*script).sizes, (*script).callers, (*script).generations, (*script).alone}
+	scripts := []func(*script){(*script).sizes, (*script).smallest, (*script).callers, (*script).generations, (*script).alone}
 	for _, p := range parents {
 		scripts = append(scripts, func(s *script) { s.sides(p) }, func(s *script) { s.interruptions(p) })
 	}
@@ -233,10 +233,16 @@ func (s *script) generations() {
 }
 
 // sizes takes each operation past the usual batch of 1,000, in updates, deletes and inserts. It
-// empties a collection, and makes a snapshot too large for one chunk.
+// empties a collection, and makes a snapshot too large for one MongoDB document.
 func (s *script) sizes() {
 	s.add(`seed items 1050; seed orders 1; import; fork p main; checkout a p; start a; checkout b a; start b
 		touch b items; barrier b; diff b; preview b; merge b ours; preview a; merge a ours
 		clear b items; barrier b; preview b; merge b theirs; snapshot a; preview a; merge a theirs; reset p 2
-		undo b 1; flood b orders 300; barrier b; snapshot b; gc`)
+		undo b 1; flood b orders 1100; barrier b; snapshot b; gc`)
+}
+
+// smallest takes each operation to a project of one document, where counts and LSNs are at their least.
+func (s *script) smallest() {
+	s.add(`seed items 1; import; snapshot main; checkout a main; start a; insert a items {"_id": "second"}; barrier a
+		diff a; preview a; merge a theirs; gc; get main,a; undo a 1; reset main 1; history main,a`)
 }
