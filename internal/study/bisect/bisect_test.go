@@ -187,3 +187,14 @@ func TestMergeBasesSkipsAndCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestEachMeasuredStepLinksToItsReport(t *testing.T) {
+	r := Result{
+		Plan:  Plan{Commits: make([]git.Commit, 3)},
+		Steps: []Step{{Commit: 2, Finding: new(compare.Finding), Bundle: "steps/c"}, {Commit: 1, Outcome: Unbuildable}},
+	}
+	links := r.table().Links
+	if len(links) != 1 || links[page.Position{Row: 0, Column: 5}].Path != "steps/c/report.html" {
+		t.Errorf("got %v", links)
+	}
+}

@@ -169,6 +169,9 @@ func (r Result) table() page.Table {
 		table.Rows = append(table.Rows, []string{
 			strconv.Itoa(i + 1), Name(r.Commits[step.Commit]), ratio, detail, string(step.Outcome), cmp.Or(step.Bundle, "–"),
 		})
+		if step.Bundle != "" {
+			table.SetLink(i, len(table.Header)-1, page.Link{Path: step.Bundle + "/" + bundle.HTMLFile})
+		}
 	}
 	return table
 }
