@@ -205,6 +205,12 @@ func (p *player) take(ctx context.Context, s step) error {
 	if s.verb == "merge" || s.verb == "undo" || s.verb == "reset" {
 		return p.edit(ctx, s)
 	}
+	if s.verb == "start" {
+		// This is the last chance to see that capture had stopped, since the model forgets that with this step.
+		if err := p.checkLog(ctx); err != nil {
+			return err
+		}
+	}
 	effects := p.apply(s)
 	if isWrite(s) {
 		p.queuedBy, p.queued = s, effect{branch: effects[0].branch, writes: append(p.queued.writes, effects[0].writes...)}
@@ -219,8 +225,6 @@ func (p *player) take(ctx context.Context, s step) error {
 	switch s.verb {
 	case "seed":
 		return p.seed(ctx, s.collection)
-	case "start":
-		err = p.checkLog(ctx) // the last chance to see that it had stopped
 	case "restart", "kill":
 		err = p.restart(ctx, s.verb == "kill")
 	case "gc":

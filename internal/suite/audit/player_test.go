@@ -108,7 +108,14 @@ func TestTheCoreNamesEachPlantedFault(t *testing.T) {
 		catches(t, mongo, fault, mustParse(coreText), message)
 	}
 	// This shows only if capture keeps up, which the other tests' floods can prevent.
-	catches(t, deployment(t), "stop does nothing", mustParse(coreText), "the log of a after StopCapture returned")
+	quiet := deployment(t)
+	catches(t, quiet, "stop does nothing", mustParse(coreText), "after StopCapture returned")
+	// With no read between them, the start must see it.
+	restarted := mustParse(opening + `checkout b main
+		start b
+		stop a
+		insert a items {"_id": "x"}` + strings.Repeat("\nfill b items 1\nbarrier b", 10) + "\nstart a")
+	catches(t, quiet, "stop does nothing", restarted, "the log of a after StopCapture returned")
 }
 
 func TestTheEnumerationNamesEachPlantedFault(t *testing.T) {

@@ -137,7 +137,7 @@ func (w *world) apply(s step) (effects []effect) {
 	for _, name := range s.branches {
 		effects = append(effects, w.applyTo(w.find(name), name, s))
 	}
-	if !isNative(s) && !slices.Contains([]string{"stop", "read", "history", "get"}, s.verb) {
+	if !isNative(s) && !slices.Contains([]string{"stop", "barrier", "read", "history", "get"}, s.verb) {
 		w.mayCapture()
 	}
 	return effects
