@@ -23,6 +23,7 @@ func goBenchContest() contest {
 		},
 		declare: func(flags *flag.FlagSet, options *compare.Options) compare.Contest {
 			options.OnlyGated = true // a turn brings its other units along
+			options.MaxBlocks = 500  // a block of the last few benchmarks is short, and a tight loop needs many
 			c := &gobench.Contest{Config: gobench.Default()}
 			c.Flags(flags)
 			return c

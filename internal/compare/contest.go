@@ -135,6 +135,8 @@ type Metric struct {
 	Whole bool
 	// Afresh marks a time whose every sample is of a new process, so that it has no first call.
 	Afresh bool
+	// Lumpy marks a time that chance can move by much for a whole block, as the order of functions does a tight loop's.
+	Lumpy bool
 	// Aliases are other names by which a gate may pick it. Several metrics may share one.
 	Aliases []string
 }

@@ -71,6 +71,7 @@ func (t *tally) layTracks() {
 			size := t.guardSize(k.Figure)
 			k.rule = paired.Rule{Shares: guards / guardsShare, Least: rule.Least, Regress: size, Pass: size}
 		}
+		k.rule.Lumpy = k.metric.Lumpy
 		if k.role != shown && t.Sequential() {
 			k.sequence = k.rule.Sequence()
 		}

@@ -61,6 +61,9 @@ type Rule struct {
 	Least int
 	// Regress is the least ratio that counts as a regression. Pass is the ratio that a pass rules out.
 	Regress, Pass float64
+	// Lumpy says that a side may be much slower in some blocks than in others, by chance. It changes
+	// how soon a sequence decides, and not how often it is wrong.
+	Lumpy bool
 }
 
 // An Estimate is a ratio, with what the blocks say of its precision.

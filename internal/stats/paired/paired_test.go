@@ -54,7 +54,7 @@ func TestJudge(t *testing.T) {
 		"nine blocks never regress":     {1, 9, 3, 0.01, NoVerdict, 10},
 		"nine blocks never pass":        {1, 9, 1, 0.01, NoVerdict, 10},
 	} {
-		rule, evidence := Rule{float64(c.gated), LeastBlocks, 1.05, 1.1}, Fixed{c.blocks, math.Log(c.ratio), c.spread}
+		rule, evidence := Rule{Shares: float64(c.gated), Least: LeastBlocks, Regress: 1.05, Pass: 1.1}, Fixed{c.blocks, math.Log(c.ratio), c.spread}
 		if got, needed := rule.Judge(evidence), rule.BlocksNeeded(evidence); got != c.want || needed != c.needed {
 			t.Errorf("%s: %s, with %d blocks needed; want %s, %d", name, got, needed, c.want, c.needed)
 		}

@@ -93,25 +93,38 @@ func Anytime(logRatios []float64) Estimate {
 }
 
 // oddsAbove is the evidence that the values' centre lies above a point, and oddsBelow the reverse.
-func (s *Sequence) oddsAbove(point float64) float64 { return wealth(s.values, point, 1) }
-func (s *Sequence) oddsBelow(point float64) float64 { return wealth(s.values, point, -1) }
+func (s *Sequence) oddsAbove(point float64) float64 { return s.wealth(point, 1) }
+func (s *Sequence) oddsBelow(point float64) float64 { return s.wealth(point, -1) }
 
-// wealth is what a gambler holds who starts with 1, and bets on each value lying on
-// one side of a point. If the point is their centre the game is fair, and by Ville's
-// inequality the chance of ever holding W is at most 1/W. The stake is split among
-// several scales, so that one of them suits the noise.
-func wealth(values []float64, point, side float64) float64 {
-	const stake = 0.9
-	scales := []float64{2, 5, 12, 30}
+// A bet is a way to gamble on each value. Its stake is the most of its wealth that one value can win or lose.
+// The larger its scale, the nearer to the point a value may lie and still count in full.
+type bet struct{ stake, scale float64 }
+
+var (
+	// usualBets have several scales, so that one of them suits the noise.
+	usualBets = []bet{{0.9, 2}, {0.9, 5}, {0.9, 12}, {0.9, 30}}
+	// lumpyBets suit values of which half lie close together, and the rest far out on both sides. The far ones
+	// ruin a high stake on a large scale, and a small scale learns little from the close ones. A low stake outlasts them.
+	lumpyBets = []bet{{0.4, 20}, {0.9, 5}, {0.9, 12}, {0.9, 30}}
+)
+
+// wealth is what a gambler holds who starts with 1, splits that among several bets, and wins
+// with each value that lies on one side of a point. If the point is their centre the game is fair,
+// and by Ville's inequality the chance of ever holding W is at most 1/W.
+func (s *Sequence) wealth(point, side float64) float64 {
+	bets := usualBets
+	if s.rule.Lumpy {
+		bets = lumpyBets
+	}
 	var total float64
-	for _, scale := range scales {
+	for _, b := range bets {
 		product := 1.0
-		for _, value := range values {
-			product *= 1 + stake*math.Tanh(scale*side*(value-point))
+		for _, value := range s.values {
+			product *= 1 + b.stake*math.Tanh(b.scale*side*(value-point))
 		}
 		total += product
 	}
-	return total / float64(len(scales))
+	return total / float64(len(bets))
 }
 
 // boundary finds, by halving, where the odds fall to passOdds between two points.

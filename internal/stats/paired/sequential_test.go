@@ -2,6 +2,7 @@ package paired
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 )
 
@@ -58,5 +59,28 @@ func TestTheIntervalAgreesWithTheVerdict(t *testing.T) {
 		if e := follow(1.2, spread).Estimate(); e.Low < 1.02 || e.Low > 1.2 || e.High < 1.2 || e.P > 0.001 {
 			t.Errorf("a regression with a spread of %v has %+v", spread, e)
 		}
+	}
+}
+
+// Each side is half as slow again in half of its blocks, as a loop is that crosses a cache line in half of its link orders.
+func TestLumpyBetsDecideWhatTheUsualOnesCannot(t *testing.T) {
+	share := func(lumpy bool, ratio float64, want Verdict) (percent int) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 100 {
+			s := Rule{Shares: 25, Least: SoonestPass, Regress: 1.05, Pass: 1.10, Lumpy: lumpy}.Sequence()
+			for s.Blocks() < 200 && !s.Settled() {
+				s.Add(math.Log(ratio) + 0.45*float64(random.IntN(2)-random.IntN(2)) + 0.02*random.NormFloat64())
+			}
+			if s.Verdict() == want {
+				percent++
+			}
+		}
+		return percent
+	}
+	if usual, lumpy := share(false, 1.1, Regressed), share(true, 1.1, Regressed); usual > 50 || lumpy < 90 {
+		t.Errorf("10%% is found in %d of 100 by the usual bets, and in %d by the lumpy ones", usual, lumpy)
+	}
+	if passed, alarms := share(true, 1, Passed), share(true, 1.02, Regressed); passed < 97 || alarms > 0 {
+		t.Errorf("no change passes in %d of 100, and a change within the slack raises %d alarms", passed, alarms)
 	}
 }

@@ -149,7 +149,7 @@ func (b Benchmark) metric(unit string) compare.Metric {
 		m.Whole = true // it may be a constant, or 0
 		return m
 	}
-	m.Afresh = true
+	m.Afresh, m.Lumpy = true, true
 	for _, name := range []string{b.name(), b.short(), b.Function} {
 		for ; name != "."; name = path.Dir(name) { // a benchmark stands for its sub-benchmarks too
 			m.Aliases = append(m.Aliases, name)
