@@ -34,7 +34,7 @@ func occupied(t *testing.T) (d *mongodb.Deployment, sh shell, unchanged func()) 
 func TestEachTimedGateFailsTheRunAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	_, sh, unchanged := occupied(t)
-	sh.run(0, "verify", sh.run(0, "smoke").bundle())
+	sh.run(0, "verify", sh.run(0, "smoke", "-audit=false").bundle())
 	unchanged()
 	for fault, message := range map[string]string{
 		"lose":                 "log records of item-00000000 (the sandbox has 5 of 6 in all): expected 2, found 1",

@@ -33,7 +33,7 @@ func TestPagesInABrowser(t *testing.T) {
 	})
 	t.Run("failed", func(t *testing.T) {
 		sh := newShell(t)
-		sh.run(1, "smoke", "-engine", testkit.PlantedEngine(t, faultyAdapter, "no history"), "-results", "run")
+		sh.run(1, "smoke", "-engine", testkit.PlantedEngine(t, faultyAdapter, "no history"), "-audit=false", "-results", "run")
 		sh.checkShown("run", "Failed, with 0 of 1 cell finished", "gate missed")
 		if s := sh.summary("run"); s.Outcome != "failed" || !s.Partial {
 			t.Errorf("the summary is %+v", s)

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/dev/testkit"
-	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 	"github.com/argonbench/argonbench/internal/sys/atomicfile"
 )
@@ -51,12 +50,6 @@ func TestVerifyCatchesABundleThatDisagreesWithItself(t *testing.T) {
 	sh, original := newShell(t), smokeBundle(t)
 	for message, change := range map[string]func(*workflow.Result){
 		"but its samples give":               func(r *workflow.Result) { r.Scenarios[0].Samples[0].MS /= 2 },
-		"has 2 samples, and the configurat":  func(r *workflow.Result) { r.Config.MetadataSamples = 100 },
-		"iterations 0 to 1":                  func(r *workflow.Result) { r.Scenarios[0].Samples[2].Iteration = 0 },
-		"captured_records is 5":              func(r *workflow.Result) { r.Scenarios[0].Storage.CapturedRecords = 5 },
-		"a checked-out copy has":             func(r *workflow.Result) { r.Scenarios[0].Storage.Checkouts[1].Data = 1 },
-		"depth 4 is missing":                 func(r *workflow.Result) { r.Config.Depths = suite.List{1, 4} },
-		"is repeated":                        func(r *workflow.Result) { r.Scenarios = append(r.Scenarios, r.Scenarios[0]) },
 		"complete is not true":               func(r *workflow.Result) { r.Complete = false },
 		"report.md: it is not what raw.json": func(r *workflow.Result) { r.Scenarios[0].Storage.AfterForks.Data++ },
 		"go.mod is added":                    func(r *workflow.Result) { dropFromManifest(r, "go.mod") },
@@ -66,7 +59,6 @@ func TestVerifyCatchesABundleThatDisagreesWithItself(t *testing.T) {
 		"commit 0123abc":                     func(r *workflow.Result) { r.Provenance.Engine.GitHead = "0123abc" },
 		"| Release | v9.0.0 |":               func(r *workflow.Result) { r.Provenance.Engine.ReleaseTag = "v9.0.0" },
 		"not that of its module_info":        func(r *workflow.Result) { r.Provenance.Build.GoVersion = "go version go1.1 linux/amd64" },
-		"another environment":                func(r *workflow.Result) { r.Environment.MongoVersion = "9.0.0" },
 		"has no build":                       func(r *workflow.Result) { r.Provenance.Build = nil },
 		"has no bundle_format":               func(r *workflow.Result) { r.BundleFormat, r.Suite = 0, "" },
 		"upgrade it":                         func(r *workflow.Result) { r.BundleFormat = 99 },

@@ -66,3 +66,24 @@ func TestATrialThatHasBecomeSilentlyWrongRegresses(t *testing.T) {
 		t.Errorf("got %+v", checks)
 	}
 }
+
+func TestWorkThatIsPutOffUntilAfterACallShowsAsCPUTime(t *testing.T) {
+	c := DefaultContest()
+	pair := compare.Pair{Case: c.Cases()[0], Metric: Fork}
+	side := func(cpuMS float64) compare.Trial {
+		s := Scenario{Samples: []Sample{{Operation: Fork, MS: 1}, {Operation: Fork, MS: 1}}, CPU: map[string]float64{Fork: cpuMS}}
+		trial := s.Trial()
+		trial.Record = s
+		return trial
+	}
+	for verdict, warnings := range map[paired.Verdict]int{paired.Passed: 1, paired.Regressed: 0} {
+		r := &compare.Result{Config: compare.Config{Options: compare.Default(), Contest: c}, Findings: []compare.Finding{{Pair: pair, Verdict: verdict}}}
+		for n := range 12 {
+			r.Blocks = append(r.Blocks, compare.Block{Slot: compare.Slot{Case: pair.Case, Number: n + 1}, Base: side(4), Subject: side(8)})
+		}
+		uses := CPUUses(r)
+		if len(uses) != 1 || uses[0].baseMS != 2 || uses[0].subjectMS != 4 || len(cpuWarning(r, uses)) != warnings {
+			t.Errorf("a call that has %s has the uses %+v, and the warning %v", verdict, uses, cpuWarning(r, uses))
+		}
+	}
+}

@@ -1,38 +1,17 @@
 package workflow
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/page/html"
 	"github.com/argonbench/argonbench/internal/stats"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/sys/host"
 )
-
-// invented fills a matrix with random samples. It tests rendering, and is no measurement.
-func invented(config Config) *Result {
-	random := rand.New(rand.NewPCG(5, 6))
-	r := &Result{Config: config}
-	r.Metrics = config.Metrics()
-	r.BundleFormat, r.Provenance.Engine = bundle.Format, &bundle.Engine{Name: bundle.Baseline}
-	for _, cell := range config.Cells() {
-		s := Scenario{Cell: cell, Noise: &host.Noise{CapacitySeconds: 100, Mongod: &host.Use{}}, Environment: &bundle.Environment{}}
-		for _, metric := range r.Metrics {
-			for i := range config.Samples(metric, cell) {
-				s.Samples = append(s.Samples, Sample{Operation: metric.Name, Iteration: i, MS: 1 + random.ExpFloat64()})
-			}
-		}
-		s.Summaries = s.summaries(r.Metrics)
-		r.Scenarios = append(r.Scenarios, s)
-	}
-	return r
-}
 
 func TestThePageOfTheExpandedMatrixStaysSmall(t *testing.T) {
 	page, err := html.Render(invented(Expanded()).Document())

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"testing"
@@ -46,11 +47,26 @@ func TestPhasesThatRunOnceAreRepeatedInFurtherTrials(t *testing.T) {
 	}
 }
 
-func TestATreesSamplesAreSortedByLevel(t *testing.T) {
-	tree := Tree{Fanout: 2, Depth: 3, Keep: 2, Writes: 1}
-	steps := tree.byLevel(perNode, []float64{1, 1, 2, 2, 2, 2, 3, 3, 3, 3})
-	discards := tree.byLevel(perDiscard, []float64{2, 2, 3, 3, 3, 3})
-	if found := fmt.Sprint(steps, discards); found != "[[1 1] [2 2 2 2] [3 3 3 3]] [[] [2 2] [3 3 3 3]]" {
-		t.Errorf("the levels are %s", found)
+func TestWorkersShareEachCallOnceAndStopAtAnError(t *testing.T) {
+	workers := &trial{Scenario: Scenario{Cell: Cell{Workers: 4}}}
+	made := make([]int, 10)
+	err := workers.share(t.Context(), 3, 9, func(_ context.Context, i int) error {
+		made[i]++
+		return nil
+	})
+	if found := fmt.Sprint(made); err != nil || found != "[0 0 0 1 1 1 1 1 1 0]" {
+		t.Errorf("the calls were made %s times (%v)", found, err)
+	}
+
+	refused := errors.New("refused")
+	err = workers.share(t.Context(), 0, 100, func(ctx context.Context, i int) error {
+		if i == 0 {
+			return refused
+		}
+		<-ctx.Done()
+		return ctx.Err()
+	})
+	if !errors.Is(err, refused) {
+		t.Errorf("it ended with %v", err)
 	}
 }
