@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -97,9 +98,21 @@ func (e *entry) question() string {
 		words = append(words, p.Sources()...)
 	}
 	for _, program := range p.Programs {
-		words = append(words, program.SHA256)
+		words = append(words, program.Name, release(program))
 	}
 	return fmt.Sprintf("%q", words)
+}
+
+// release tells a program from another of its name. That is by its version, since two builds of one
+// plugin differ in their bytes. But Argon's command states one version at many commits.
+func release(program bundle.Program) string {
+	switch {
+	case strings.Contains(program.Name, ": "):
+		return "" // a plugin's further file, such as its manifest or its recipe
+	case program.Name == bundle.Argon:
+		return program.SHA256
+	}
+	return cmp.Or(program.Version, program.SHA256)
 }
 
 // replaces says why a later bundle takes the place of an earlier one, or returns "" if it does not.

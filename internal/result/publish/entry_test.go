@@ -33,3 +33,22 @@ func TestArgonLeadsAndWhatWasMeasuredAgainIsFolded(t *testing.T) {
 		t.Errorf("got %s in:\n%s", got, text)
 	}
 }
+
+func TestAToolIsTheSameSoftwareAtOneVersionButArgonOnlyAsOneBinary(t *testing.T) {
+	run := func(name, version, hash string, busy bool) *entry {
+		e := new(entry)
+		e.header.BundleFormat, e.outline.Disturbed = bundle.Format, busy
+		e.header.Provenance.Programs = []bundle.Program{{Name: name, Version: version, SHA256: hash}, {Name: name + ": recipe", SHA256: hash}}
+		return e
+	}
+	for _, c := range []struct {
+		name, then, now string
+		replaces        bool
+	}{
+		{"a-plugin", "1.0", "1.0", true}, {"a-plugin", "1.0", "1.1", false}, {"a-plugin", "", "", false}, {bundle.Argon, "2.0.1", "2.0.1", false},
+	} {
+		if why := run(c.name, c.now, "another build", false).replaces(run(c.name, c.then, "a build", true)); (why != "") != c.replaces {
+			t.Errorf("%+v: the reason is %q", c, why)
+		}
+	}
+}
