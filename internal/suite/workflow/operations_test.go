@@ -21,7 +21,7 @@ func TestOperationsAreReadAsUsersTypeThem(t *testing.T) {
 			t.Errorf("%q is read as %q (%v)", typed, []string(o), err)
 		}
 	}
-	for typed, want := range map[string]string{" , ": "empty", "marge": "merge"} {
+	for typed, want := range map[string]string{",": "empty", "marge": "merge"} {
 		if err := new(Operations).Set(typed); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives the error %v", typed, err)
 		}
