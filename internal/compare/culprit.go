@@ -25,6 +25,7 @@ const (
 )
 
 // A Gain is a function's CPU time on each side, in all the calls and with its callees.
+// In a profile of allocations both times are 0.
 type Gain struct {
 	Function  string  `json:"function"`
 	BaseMS    float64 `json:"base_ms"`
@@ -49,8 +50,11 @@ type cost struct {
 // If none of its own stands out, as when the garbage collector works more, one other function is named.
 func (p *Profiles) culprits(threshold float64) (gains []Gain) {
 	ms, named := stats.Milliseconds(time.Duration(p.Subject.Period)), map[string]bool{}
+	if p.Count != "" {
+		ms = 0
+	}
 	for len(gains) < mostCauses {
-		before, after := costs(p.Base, named), costs(p.Subject, named)
+		before, after := p.costs(p.Base, named), p.costs(p.Subject, named)
 		name := deepestGain(before, after, threshold, p.Own)
 		own := name != ""
 		if !own && len(gains) == 0 {
@@ -72,9 +76,12 @@ func (p *Profiles) culprits(threshold float64) (gains []Gain) {
 }
 
 // costs leaves out the samples that have passed through a function that is named already.
-func costs(p *profile.Profile, named map[string]bool) map[string]cost {
-	all := map[string]cost{}
-	for _, sample := range p.Sample {
+func (p *Profiles) costs(side *profile.Profile, named map[string]bool) map[string]cost {
+	all, column := map[string]cost{}, 0
+	if p.Count == Bytes {
+		column = 1 // a profile of allocations has their number first, and then their size
+	}
+	for _, sample := range side.Sample {
 		var stack []*profile.Function // from the leaf up
 		for _, location := range sample.Location {
 			for _, line := range location.Line {
@@ -84,7 +91,7 @@ func costs(p *profile.Profile, named map[string]bool) map[string]cost {
 		if slices.ContainsFunc(stack, func(f *profile.Function) bool { return named[f.Name] }) {
 			continue
 		}
-		seen, n := map[string]bool{}, float64(sample.Value[0])
+		seen, n := map[string]bool{}, float64(sample.Value[column])
 		for i, function := range stack {
 			if c := all[function.Name]; !seen[function.Name] {
 				seen[function.Name] = true

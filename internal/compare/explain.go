@@ -104,6 +104,9 @@ func (r *Result) laterCalls(pair Pair) float64 {
 func (p Profile) blame(g Gain) string {
 	text := fmt.Sprintf("The function %s gained %s of CPU time for each call.",
 		shortName(g.Function), duration((g.SubjectMS-g.BaseMS)/float64(p.Calls)*1e6))
+	if p.Count != "" {
+		text = fmt.Sprintf("The function %s allocates more.", shortName(g.Function))
+	}
 	switch {
 	case g.Touched == nil:
 		return text
@@ -160,7 +163,7 @@ func (r *Result) nextStep() []page.Block {
 		return []page.Block{page.Paragraph("To find the commit:"), page.Command(r.bisectCommand(worst))}
 	}
 	if profile := r.profileOf(worst.Pair); profile.Calls > 0 {
-		return []page.Block{page.Paragraph("To see where the time went, in the folder of this result:"), r.pprofCommand(profile)}
+		return []page.Block{page.Paragraph("To see where the cost lies, in the folder of this result:"), r.pprofCommand(profile)}
 	}
 	return nil
 }
@@ -225,6 +228,12 @@ func (r *Result) profileSection(p Profile) []page.Block {
 		links = append(links, page.Link{Text: "The " + r.Config.sideWord(side) + "'s profile", Path: r.Config.ProfileFile(p, side)})
 	}
 	blocks := []page.Block{page.Paragraph("Each side was profiled for " + page.Plural(p.Calls, "call") + "."), links, r.pprofCommand(p)}
+	if p.Count != "" {
+		for _, gain := range p.Gains {
+			blocks = append(blocks, page.Paragraph(p.blame(gain)))
+		}
+		return blocks
+	}
 	table := page.Table{Figures: true, Header: []string{"Function, with its callees", "Base CPU ms", r.subjectTitle() + " CPU ms"}}
 	for _, gain := range p.Gains {
 		table.Rows = append(table.Rows, []string{gain.Function, page.Short(gain.BaseMS), page.Short(gain.SubjectMS)})

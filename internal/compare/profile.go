@@ -28,10 +28,11 @@ const (
 	profileLimit = 15 * time.Second
 )
 
-// Profiles are the CPU profiles of the same number of calls on each side.
+// Profiles are of the same number of calls on each side. They are of CPU time, unless Count is set.
 type Profiles struct {
 	Base, Subject *profile.Profile
 	Calls         int
+	Count         bundle.Count
 	// Own reports whether a function, by its full name, is the subject's own, and
 	// not that of a library, the runtime or the harness.
 	Own func(function string) bool
@@ -57,10 +58,11 @@ func (c Config) ProfileFile(p Profile, side bundle.Side) string {
 func (p Pair) stem() string { return fileName(strings.TrimSuffix(p.Metric+"-"+p.Label, "-")) }
 
 // toProfile picks the worst few metrics that regressed, each in the case in which it did most.
-// A first call, which also raises the mean, is too rare for a profile of many, and memory is not in one.
-func toProfile(findings []Finding) (chosen []Finding) {
+// A first call, which also raises the mean, is too rare for a profile of many, and peak memory is not in one.
+// A metric's allocations are profiled only if its time is not.
+func toProfile(findings, allocations []Finding) (chosen []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Ratio, a.Ratio) })
-	for _, f := range findings {
+	for _, f := range slices.Concat(findings, allocations) {
 		taken := slices.ContainsFunc(chosen, func(g Finding) bool { return g.stem() == f.stem() })
 		cold := f.Figure != Typical && slices.ContainsFunc(findings, func(g Finding) bool {
 			return g.plain() == f.plain() && g.Figure == First && g.Verdict == paired.Regressed
@@ -72,12 +74,28 @@ func toProfile(findings []Finding) (chosen []Finding) {
 	return chosen
 }
 
+// allocationFindings judges the gated counts that the arena can profile, from the work that has been saved.
+func (m *match[R]) allocationFindings() ([]Finding, error) {
+	if !m.ProfilesAllocations {
+		return nil, nil
+	}
+	r := Result{Config: m.config}
+	for _, in := range m.tally.cases {
+		var saved step[R]
+		if _, err := m.run.Load(suite.CellKey(m.countingStep(in).ID), &saved); err != nil {
+			return nil, err
+		}
+		r.Work = append(r.Work, *cmp.Or(saved.Work, new(Work)))
+	}
+	return slices.DeleteFunc(r.countFindings(), func(f Finding) bool { return f.Count != bundle.Allocations && f.Count != Bytes }), nil
+}
+
 func (m *match[R]) profilingStep(f Finding) suite.Cell {
 	return suite.Cell{
 		ID: "profile-" + f.stem(), Title: "profiling " + f.Metric, Estimate: 2 * m.estimate(f.Case),
 		Measure: func(ctx context.Context) (any, error) {
-			p := &Profile{Pair: f.plain()}
-			taken, err := m.takeProfiles(ctx, p, m.extraTime(f))
+			p := &Profile{Pair: Pair{Case: f.Case, Metric: f.Metric, Count: f.Count}}
+			taken, err := m.takeProfiles(ctx, p, f)
 			if err != nil || taken == nil {
 				return step[R]{Profile: p}, err
 			}
@@ -101,8 +119,12 @@ func (m *match[R]) extraTime(f Finding) float64 {
 
 // takeProfiles goes on until one of the subject's own functions stands out beyond doubt, or until there are
 // enough samples. It gives up as soon as it is plain that the extra time will not come to enough.
-func (m *match[R]) takeProfiles(ctx context.Context, p *Profile, extra float64) (all *Profiles, err error) {
+func (m *match[R]) takeProfiles(ctx context.Context, p *Profile, f Finding) (all *Profiles, err error) {
 	turns := m.turns(Slot{Case: p.Case})
+	if p.Count != "" {
+		return m.Profile(ctx, p.Pair, turns) // allocations repeat, so more would show nothing new
+	}
+	extra := m.extraTime(f)
 	for began := time.Now(); time.Since(began) < profileLimit && !p.Faint; {
 		more, err := m.Profile(ctx, p.Pair, turns)
 		if err != nil || more == nil {

@@ -35,6 +35,9 @@ type Arena[R Record] struct {
 	// Profile takes a second or two of CPU profile of each side, and is called until the cause is
 	// clear or time is up. It returns nil if the metric or a side cannot be profiled.
 	Profile func(context.Context, Pair, *Turns) (*Profiles, error)
+	// ProfilesAllocations says that Profile may be given a pair whose count is of allocations or
+	// their bytes. It is then called once, for a profile of allocations.
+	ProfilesAllocations bool
 	// Estimate is roughly how long a block takes.
 	Estimate func(Case) time.Duration
 }
@@ -124,7 +127,11 @@ func (m *match[R]) steps() ([]suite.Cell, error) {
 	}
 	if len(foreseen) == 0 && m.config.Profile && m.Profile != nil {
 		findings, _ := m.tally.findings()
-		for _, f := range toProfile(findings) {
+		allocations, err := m.allocationFindings()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range toProfile(findings, allocations) {
 			steps = append(steps, m.profilingStep(f))
 		}
 	}

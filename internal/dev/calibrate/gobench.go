@@ -186,7 +186,7 @@ func commitJobs(ctx context.Context, dir string, n int, slowed string) error {
 	return nil
 }
 
-// askCompare may find a slowdown by its allocations. Its function is named only if its time has regressed.
+// askCompare may find a slowdown by its allocations, and not by its time.
 func (s *session) askCompare(ctx context.Context, name, project, pattern string, n int) (a answer, err error) {
 	result, took, err := command[struct {
 		Findings []compare.Finding

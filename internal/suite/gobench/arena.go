@@ -45,7 +45,7 @@ func open(run *suite.Run, contest *Contest) (compare.Arena[Record], error) {
 	a := &arena{run: run, contest: contest, sides: map[bundle.Side]*side{}}
 	return compare.Arena[Record]{
 		Suite:   suite.Suite{Timeout: contest.Timeout, Target: contest.target, Seed: a.openSides},
-		Prepare: a.prepare, Block: a.block, Count: a.count, Profile: a.profile,
+		Prepare: a.prepare, Block: a.block, Count: a.count, Profile: a.profile, ProfilesAllocations: true,
 	}, nil
 }
 
@@ -147,7 +147,18 @@ func (a *arena) count(_ context.Context, which bundle.Side, _ compare.Case, metr
 	return work, nil
 }
 
-// profile has each side run the same number of iterations, for about a second.
+// profileFlags returns the iterations and the flags of a profile of CPU time, or else of a count. The last flag takes the file.
+func (b Benchmark) profileFlags(count bundle.Count) (iterations int, flags []string) {
+	if count == "" {
+		return min(b.Iterations*max(1, int(time.Second/b.Took)), mostIterations), []string{"-test.cpuprofile"} // about a second
+	}
+	// To record an allocation takes far longer than to make it, so a heavy benchmark's are sampled.
+	const mostRecorded = 1_000_000
+	bytesForEach := 1 + b.Bytes.Subject*int64(b.Iterations)/mostRecorded
+	return b.Iterations, []string{fmt.Sprint("-test.memprofilerate=", bytesForEach), "-test.memprofile"}
+}
+
+// profile has each side run the same number of iterations.
 func (a *arena) profile(ctx context.Context, pair compare.Pair, turns *compare.Turns) (*compare.Profiles, error) {
 	benchmarks := a.contest.having(pair.Metric)[:1]
 	if pair.Metric != benchmarks[0].name() {
@@ -157,11 +168,14 @@ func (a *arena) profile(ctx context.Context, pair compare.Pair, turns *compare.T
 		return nil, err
 	}
 	b, taken := benchmarks[0], map[bundle.Side]*profile.Profile{}
-	iterations := min(b.Iterations*max(1, int(time.Second/b.Took)), mostIterations)
+	iterations, flags := b.profileFlags(pair.Count)
 	err := turns.Take(pair.Metric, func(which bundle.Side) (err error) {
-		taken[which], err = a.sides[which].profile(ctx, b, iterations, "-test.cpuprofile")
+		taken[which], err = a.sides[which].profile(ctx, b, iterations, flags...)
 		return err
 	})
+	if err != nil && pair.Count != "" {
+		return nil, context.Cause(ctx) // recording a costly set-up may outlast -patience, which must not cost the verdict
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +183,7 @@ func (a *arena) profile(ctx context.Context, pair compare.Pair, turns *compare.T
 	rename(taken[bundle.Base], a.sides[bundle.Base].source.Module, module)
 	rename(taken[bundle.Subject], module, module)
 	own := func(function string) bool { return inModule(function, module) }
-	return &compare.Profiles{Base: taken[bundle.Base], Subject: taken[bundle.Subject], Calls: iterations, Own: own}, nil
+	return &compare.Profiles{Base: taken[bundle.Base], Subject: taken[bundle.Subject], Calls: iterations, Count: pair.Count, Own: own}, nil
 }
 
 // rename gives a module's functions another module's path, so that a new major version's are not all new.

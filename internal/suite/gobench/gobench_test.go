@@ -137,6 +137,18 @@ func TestASlowerFunctionIsNamedAndReproduced(t *testing.T) {
 	argonbench(t, 3, []string{"reproduce", results, "-results", results + "-again"}, "byte-identical to")
 }
 
+func TestTheFunctionThatAllocatesMoreIsNamed(t *testing.T) {
+	t.Parallel()
+	const buffers = "\n//go:noinline\nfunc small() { kept = make([]byte, 32) }\n\n//go:noinline\nfunc large() { kept = make([]byte, 4096) }\n"
+	repo, results := project(t, plain), t.TempDir()
+	testkit.Write(t, repo, "odd/work.go", strings.Replace(work, "// PLANT", "; for range 20 { small() }; large()", 1)+buffers)
+	for count, function := range map[string]string{"allocations": "odd.small", "bytes": "odd.large"} {
+		dir := filepath.Join(results, count)
+		argonbench(t, 3, comparing(repo, dir, "-gate", "Work:"+count), "The function "+function+" allocates more. It is at odd/work.go:")
+		argonbench(t, 0, []string{"verify", dir})
+	}
+}
+
 func TestBisectAndHistoryFindAnAllocation(t *testing.T) {
 	t.Parallel()
 	repo, results := project(t, plain), t.TempDir()

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,10 +108,10 @@ func (s *side) turn(ctx context.Context, b Benchmark, flags ...string) (reading,
 	return r, nil
 }
 
-// profile runs a benchmark with the flag that asks for one kind of profile.
-func (s *side) profile(ctx context.Context, b Benchmark, iterations int, kind string) (*profile.Profile, error) {
+// profile runs a benchmark with the flags that ask for one kind of profile. The last of them is given the file.
+func (s *side) profile(ctx context.Context, b Benchmark, iterations int, flags ...string) (*profile.Profile, error) {
 	file := filepath.Join(s.scratch, "profile")
-	if _, err := s.turn(ctx, b, times(iterations), kind+"="+file); err != nil {
+	if _, err := s.turn(ctx, b, slices.Concat(flags, []string{file, times(iterations)})...); err != nil {
 		return nil, err
 	}
 	data, err := os.ReadFile(file)
