@@ -62,7 +62,7 @@ var goTrials = []trial{
 	{"go-race", goBenchstat + ", on 4 benchmarks", 2, goTrial{harmless: 1, slowed: 1, jobs: 4, benchstat: true}.run},
 }
 
-// longTrials run only if they are named. Benchstat takes eight minutes for each change.
+// longTrials run only if they are named. Benchstat takes eleven minutes for each change.
 var longTrials = []trial{
 	{"go-benchstat", goBenchstat, 10, goTrial{harmless: 1, slowed: 1, jobs: len(jobs.All), benchstat: true}.run},
 }
