@@ -62,7 +62,7 @@ type Rule struct {
 	// Regress is the least ratio that counts as a regression. Pass is the ratio that a pass rules out.
 	Regress, Pass float64
 	// Lumpy says that a side may be much slower in some blocks than in others, by chance. It changes
-	// how soon a sequence decides, and not how often it is wrong.
+	// how soon a sequence decides, and not the bounds on its errors.
 	Lumpy bool
 }
 

@@ -118,7 +118,7 @@ func faults() (hazards []Hazard) {
 		{"later-listing", "a later listing", "write original @/note.md" + sent, "replica listing 2", "@/note.md"},
 	}
 	for _, trouble := range []struct{ verb, title string }{
-		{"hold", "an edit during "}, // first, since most real tools lose one, and a short audit may not get to the last
+		{"hold", "an edit during "}, // first, since several real tools lose one, and a short audit may not get to the last
 		{"fail", "the service fails "}, {"cut", "the connection breaks in "}, {"kill", "a kill in "},
 	} {
 		for _, r := range requests {
