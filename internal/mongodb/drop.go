@@ -93,10 +93,12 @@ func (d *Deployment) possibleSandboxes(ctx context.Context, metadata string) (ma
 
 // awaitClients waits for mongod to close the connections of that appName. Until then it may still
 // read a dead engine's last command. Those of a crashed machine linger, so it waits only for a while.
+// A connection has one command at a time, so one that is waiting on a cursor can bring no write.
 func (d *Deployment) awaitClients(ctx context.Context, appName string) error {
 	deadline := time.Now().Add(5 * time.Second)
+	mayWrite := bson.M{"appName": appName, "op": bson.M{"$ne": "getmore"}}
 	return poll.Slowing(ctx, time.Millisecond, 50*time.Millisecond, func() (bool, error) {
-		open, err := d.currentOperations(ctx, bson.M{"idleConnections": true, "idleSessions": false}, bson.M{"appName": appName})
+		open, err := d.currentOperations(ctx, bson.M{"idleConnections": true, "idleSessions": false}, mayWrite)
 		return len(open) == 0 || time.Now().After(deadline), err
 	})
 }
