@@ -3,34 +3,28 @@ package audit
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"testing"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
 	"go.mongodb.org/mongo-driver/v2/mongo"
-	"go.mongodb.org/mongo-driver/v2/mongo/options"
 
-	"github.com/argonbench/argonbench/internal/engine/baseline"
+	"github.com/argonbench/argonbench/internal/dev/testkit/enginetest"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 )
 
-// whole is an engine with every operation.
-type whole interface {
-	protocol.Engine
-	protocol.Differ
-	protocol.Merger
-	protocol.Undoer
-	protocol.Resetter
-	protocol.Collector
+func TestMain(m *testing.M) {
+	enginetest.Main(m, func(right enginetest.Whole, meta *mongo.Database, fault string) protocol.Engine {
+		return &faulty{Whole: right, fault: fault, meta: meta, log: meta.Collection(protocol.LogCollection)}
+	})
 }
 
-// faulty is the baseline with one planted fault. The test binary serves it when it is
-// started as an adapter, and finds the fault's name in a file beside itself.
+// faulty is the baseline with one planted fault.
 type faulty struct {
-	whole
+	enginetest.Whole
 	fault string
 	meta  *mongo.Database
 	log   *mongo.Collection
@@ -58,29 +52,12 @@ func (f *faulty) parent(ctx context.Context, branch string) string {
 	return entry.Lookup("parent_id").StringValue()
 }
 
-func openFaulty(ctx context.Context, uri, metadata string) (protocol.Engine, error) {
-	fault, err := os.ReadFile(os.Args[0] + ".fault")
-	if err != nil {
-		return nil, err
-	}
-	engine, err := baseline.Open(ctx, uri, metadata)
-	if err != nil || string(fault) == "no operations" {
-		return struct{ protocol.Engine }{engine}, err
-	}
-	client, err := mongo.Connect(options.Client().ApplyURI(uri))
-	if err != nil {
-		return nil, err
-	}
-	meta := client.Database(metadata)
-	return &faulty{whole: engine.(whole), fault: string(fault), meta: meta, log: meta.Collection(protocol.LogCollection)}, nil
-}
-
 func (f *faulty) sandbox(branch string) *mongo.Database {
 	return f.meta.Client().Database(protocol.SandboxDatabase(branch))
 }
 
 func (f *faulty) Import(ctx context.Context, database string) error {
-	err := f.whole.Import(ctx, database)
+	err := f.Whole.Import(ctx, database)
 	switch f.fault {
 	case "import skips a collection":
 		_, err = f.log.DeleteMany(ctx, bson.M{"collection": "orders"})
@@ -91,9 +68,9 @@ func (f *faulty) Import(ctx context.Context, database string) error {
 }
 
 func (f *faulty) Fork(ctx context.Context, parent, name string) (string, error) {
-	branch, err := f.whole.Fork(ctx, parent, name)
+	branch, err := f.Whole.Fork(ctx, parent, name)
 	if first, again := f.forked.LoadOrStore(parent, branch); again && f.fault == "a fork is made where the first was" {
-		return f.whole.Fork(ctx, first.(string), name)
+		return f.Whole.Fork(ctx, first.(string), name)
 	}
 	return branch, err
 }
@@ -102,7 +79,7 @@ func (f *faulty) Checkout(ctx context.Context, parent, name string) (string, err
 	if f.fault == "checkout of main" {
 		parent, _ = f.Main(ctx)
 	}
-	branch, err := f.whole.Checkout(ctx, parent, name)
+	branch, err := f.Whole.Checkout(ctx, parent, name)
 	if f.fault == "checkout reorders fields" {
 		sorted := bson.D{{Key: "b", Value: "$a.b"}, {Key: "m", Value: "$a.m"}, {Key: "y", Value: "$a.y"}}
 		rebuild := bson.A{bson.M{"$set": bson.M{"a": bson.M{"$mergeObjects": bson.A{sorted}}}}}
@@ -120,18 +97,18 @@ func (f *faulty) StartCapture(ctx context.Context, branch string) error {
 			return err
 		}
 	}
-	return f.whole.StartCapture(ctx, branch)
+	return f.Whole.StartCapture(ctx, branch)
 }
 
 func (f *faulty) StopCapture(ctx context.Context, branch string) error {
 	if f.fault == "stop does nothing" {
 		return nil
 	}
-	return f.whole.StopCapture(ctx, branch)
+	return f.Whole.StopCapture(ctx, branch)
 }
 
 func (f *faulty) Barrier(ctx context.Context, branch string) error {
-	err := f.whole.Barrier(ctx, branch)
+	err := f.Whole.Barrier(ctx, branch)
 	switch f.fault {
 	case "deletes are lost":
 		_, err = f.log.DeleteMany(ctx, bson.M{"branch_id": branch, "document": nil})
@@ -146,12 +123,12 @@ func (f *faulty) Barrier(ctx context.Context, branch string) error {
 func (f *faulty) Discard(ctx context.Context, branch string) error {
 	switch f.fault {
 	case "discard is late":
-		time.AfterFunc(time.Minute, func() { _ = f.whole.Discard(ctx, branch) })
+		time.AfterFunc(time.Minute, func() { _ = f.Whole.Discard(ctx, branch) })
 		return nil
 	case "discard takes others' records":
 		_, _ = f.log.DeleteMany(ctx, bson.M{"document_id": "stopped"})
 	}
-	return f.whole.Discard(ctx, branch)
+	return f.Whole.Discard(ctx, branch)
 }
 
 func (f *faulty) Load(ctx context.Context, id string) (protocol.Branch, error) {
@@ -160,7 +137,7 @@ func (f *faulty) Load(ctx context.Context, id string) (protocol.Branch, error) {
 			return protocol.Branch{}, err
 		}
 	}
-	b, err := f.whole.Load(ctx, id)
+	b, err := f.Whole.Load(ctx, id)
 	right := b
 	switch f.fault {
 	case "snapshot is late":
@@ -192,7 +169,7 @@ func (f *faulty) Load(ctx context.Context, id string) (protocol.Branch, error) {
 				return document, err
 			}
 			main, _ := f.Main(ctx)
-			imported, _ := f.whole.Load(ctx, main)
+			imported, _ := f.Whole.Load(ctx, main)
 			return imported.Document(collection, documentID)
 		}
 	case "a read works after its timer":
@@ -209,7 +186,7 @@ func (f *faulty) Load(ctx context.Context, id string) (protocol.Branch, error) {
 }
 
 func (f *faulty) Diff(ctx context.Context, branch string) (protocol.Plan, error) {
-	plan, err := f.whole.Diff(ctx, branch)
+	plan, err := f.Whole.Diff(ctx, branch)
 	changes := plan.Changes
 	switch f.fault {
 	case "diff hides conflicts":
@@ -227,10 +204,10 @@ func (f *faulty) PreviewMerge(ctx context.Context, branch string) (protocol.Plan
 		branch = f.parent(ctx, branch)
 	}
 	defer f.previews.Add(-1)
-	plan, err := f.whole.PreviewMerge(ctx, branch)
+	plan, err := f.Whole.PreviewMerge(ctx, branch)
 	apply := plan.Apply
 	afresh := func(winner protocol.Strategy) error {
-		fresh, _ := f.whole.PreviewMerge(ctx, branch)
+		fresh, _ := f.Whole.PreviewMerge(ctx, branch)
 		return fresh.Apply(winner)
 	}
 	switch f.fault {
@@ -273,10 +250,10 @@ func (f *faulty) Undo(ctx context.Context, branch string, lsn int64) error {
 	case "undo stops short":
 		lsn++
 	case "undo hides its refusal":
-		_ = f.whole.Undo(ctx, branch, lsn)
+		_ = f.Whole.Undo(ctx, branch, lsn)
 		return nil
 	}
-	return f.whole.Undo(ctx, branch, lsn)
+	return f.Whole.Undo(ctx, branch, lsn)
 }
 
 func (f *faulty) Reset(ctx context.Context, branch string, lsn int64) error {
@@ -287,7 +264,7 @@ func (f *faulty) Reset(ctx context.Context, branch string, lsn int64) error {
 	case f.fault == "a second reset is ignored" && f.count(branch).Add(1) == 2:
 		return nil
 	}
-	return f.whole.Reset(ctx, branch, lsn)
+	return f.Whole.Reset(ctx, branch, lsn)
 }
 
 func (f *faulty) Collect(ctx context.Context) error {
@@ -297,5 +274,5 @@ func (f *faulty) Collect(ctx context.Context) error {
 	case "gc takes what a fork needs": // the first write of a, which its snapshot covers
 		_, _ = f.log.DeleteOne(ctx, bson.M{"document_id": "É.$/1"})
 	}
-	return f.whole.Collect(ctx)
+	return f.Whole.Collect(ctx)
 }

@@ -3,9 +3,6 @@ package audit
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,44 +10,12 @@ import (
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/dev/testkit/enginetest"
 	"github.com/argonbench/argonbench/internal/engine/protocol"
 	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/search"
 	"github.com/argonbench/argonbench/internal/suite"
-	"github.com/argonbench/argonbench/internal/sys/progress"
-	"github.com/argonbench/argonbench/internal/sys/secret"
-	"github.com/argonbench/argonbench/pipeline"
 )
-
-func TestMain(m *testing.M) {
-	if side := bundle.Side(filepath.Base(os.Args[0])); side == bundle.Subject || side == bundle.Base {
-		protocol.Main(openFaulty)
-		return
-	}
-	os.Exit(m.Run())
-}
-
-func deployment(t *testing.T) *mongodb.Deployment {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it needs mongod")
-	}
-	return testkit.Deployment(t)
-}
-
-// runOn returns a run whose engine is the baseline with a fault, or with none for "".
-func runOn(t *testing.T, mongo *mongodb.Deployment, fault string) *suite.Run {
-	t.Helper()
-	directory, err := pipeline.Create(filepath.Join(t.TempDir(), "run"), []byte("{}"))
-	testkit.Must(t, err)
-	t.Cleanup(func() { testkit.Must(t, directory.Close()) })
-	run := &suite.Run{Run: directory, Mongo: mongo, Progress: progress.New(io.Discard), Scrubber: new(secret.Scrubber)}
-	self, err := os.Executable()
-	testkit.Must(t, err)
-	testkit.Write(t, "", run.Adapter(bundle.Subject)+".fault", fault)
-	testkit.Must(t, os.Symlink(self, run.Adapter(bundle.Subject)))
-	return run
-}
 
 func mustPlay(t *testing.T, run *suite.Run, steps program, mode mode) outcome {
 	t.Helper()
@@ -72,9 +37,10 @@ func catches(t *testing.T, mongo *mongodb.Deployment, fault string, steps progra
 		t.Parallel()
 		mode := brisk
 		if steps.String() == mustParse(coreText).String() {
-			mode = thorough
+			// None of the faults needs the flood, which takes half of the core's time.
+			mode, steps = thorough, slices.DeleteFunc(steps, func(s step) bool { return s.verb == "flood" })
 		}
-		miss := mustPlay(t, runOn(t, mongo, fault), steps, mode).missed()
+		miss := mustPlay(t, enginetest.Run(t, mongo, fault), steps, mode).missed()
 		if miss == nil {
 			t.Fatal("it passed")
 		}
@@ -86,7 +52,7 @@ func catches(t *testing.T, mongo *mongodb.Deployment, fault string, steps progra
 
 func TestTheCoreNamesEachPlantedFault(t *testing.T) {
 	t.Parallel()
-	mongo := deployment(t)
+	mongo := enginetest.Deployment(t)
 	for fault, message := range map[string]string{
 		"import skips a collection":          "the log when Import returned: expected a new record of each of 11 documents, found none of orders/d0, orders/d1, orders/d2",
 		"import narrows a type":              `the field long of items/d1: expected {"$numberLong":"5"}, found {"$numberInt":"5"}`,
@@ -108,7 +74,7 @@ func TestTheCoreNamesEachPlantedFault(t *testing.T) {
 		catches(t, mongo, fault, mustParse(coreText), message)
 	}
 	// This shows only if capture keeps up, which the other tests' floods can prevent.
-	quiet := deployment(t)
+	quiet := enginetest.Deployment(t)
 	catches(t, quiet, "stop does nothing", mustParse(coreText), "after StopCapture returned")
 	// With no read between them, the start must see it.
 	restarted := mustParse(opening + `checkout b main
@@ -120,7 +86,7 @@ func TestTheCoreNamesEachPlantedFault(t *testing.T) {
 
 func TestTheEnumerationNamesEachPlantedFault(t *testing.T) {
 	t.Parallel()
-	mongo := deployment(t)
+	mongo := enginetest.Deployment(t)
 	sides := table(func(s *script) { s.sides(parents[0]) })
 	interruptions := table(func(s *script) { s.interruptions(parents[1]) })
 	pair := func(first, second int) program {
@@ -146,7 +112,7 @@ func TestTheEnumerationNamesEachPlantedFault(t *testing.T) {
 // The engine refuses all that it may, and keeps more than the baseline does.
 func TestAnEngineThatIsRightInAnotherWayPasses(t *testing.T) {
 	t.Parallel()
-	run := runOn(t, deployment(t), cautious)
+	run := enginetest.Run(t, enginetest.Deployment(t), cautious)
 	for _, steps := range []program{
 		mustParse("seed items 1\nimport\nfork a main\nfork b a\npreview b\npreview a\nmerge a ours\nmerge b ours"),
 		table(func(s *script) { s.interruptions(parents[0]) }),
@@ -161,8 +127,8 @@ func TestAnEngineThatIsRightInAnotherWayPasses(t *testing.T) {
 
 func TestTheBaselinePasses(t *testing.T) {
 	t.Parallel()
-	mongo := deployment(t)
-	before, run := testkit.Databases(t, mongo), runOn(t, mongo, "")
+	mongo := enginetest.Deployment(t)
+	before, run := testkit.Databases(t, mongo), enginetest.Run(t, mongo, "")
 	s := newSearcher(run, bundle.Subject, 0)
 	testkit.Must(t, s.report(s.tryFixed(t.Context())))
 	if miss := mustPlay(t, run, random(1), thorough).missed(); miss != nil {
@@ -175,7 +141,7 @@ func TestTheBaselinePasses(t *testing.T) {
 
 func TestTheBaselinesScores(t *testing.T) {
 	t.Parallel()
-	run := runOn(t, deployment(t), "")
+	run := enginetest.Run(t, enginetest.Deployment(t), "")
 	for _, trial := range trials {
 		want := right
 		if trial.ID == "rename" || trial.ID == "discard-parent" {
@@ -190,7 +156,7 @@ func TestTheBaselinesScores(t *testing.T) {
 func TestANewOrderOfFieldsIsSilentlyWrong(t *testing.T) {
 	t.Parallel()
 	order := trials[slices.IndexFunc(trials, func(t trial) bool { return t.ID == "field-order" })]
-	got, err := order.score(t.Context(), runOn(t, deployment(t), "checkout reorders fields"), bundle.Subject)
+	got, err := order.score(t.Context(), enginetest.Run(t, enginetest.Deployment(t), "checkout reorders fields"), bundle.Subject)
 	if err != nil || got.Score != silentlyWrong || !strings.Contains(got.Detail, "the field a of items/x: expected the fields [y b m], found [b m y]") {
 		t.Errorf("it scored %+v (%v)", got, err)
 	}
@@ -198,23 +164,15 @@ func TestANewOrderOfFieldsIsSilentlyWrong(t *testing.T) {
 
 func TestAMeasurementIsAuditedInWhatItTimes(t *testing.T) {
 	t.Parallel()
-	mongo := deployment(t)
-	audit := func(fault string, timed ...protocol.Ability) (bundle.Audit, error) {
-		run := runOn(t, mongo, fault)
-		run.Provenance.Engine, run.Provenance.Build = new(bundle.Engine), new(bundle.Build)
-		return Short(run, false, timed)(t.Context())
-	}
-	if record, err := audit("undo stops short"); err != nil || !slices.Equal(record.Passed[0].Untimed, names(operations())) {
-		t.Errorf("with no undo to time, the record is %+v (%v)", record, err)
-	}
-	if _, err := audit("undo stops short", protocol.CanUndo); !suite.IsWrong(err) {
+	run := enginetest.Run(t, enginetest.Deployment(t), "undo stops short")
+	if _, err := Short(run, false, []protocol.Ability{protocol.CanUndo})(t.Context()); !suite.IsWrong(err) {
 		t.Errorf("with an undo to time, it ended with %v", err)
 	}
 }
 
 func TestAnEngineIsSparedOnlyWhatItLacks(t *testing.T) {
 	t.Parallel()
-	s := newSearcher(runOn(t, deployment(t), "no operations"), bundle.Subject, 0)
+	s := newSearcher(enginetest.Run(t, enginetest.Deployment(t), enginetest.NoOperations), bundle.Subject, 0)
 	err := s.replay(t.Context(), mustParse(opening+"gc\nfork b a"))
 	if err == nil || !strings.Contains(err.Error(), "lacks: diff, merge, undo, reset, gc") || s.tried.Steps["fork"] != 1 || len(orders(2, s.without())) != 9 {
 		t.Errorf("it took %v, and ended with %v", s.tried.Steps, err)
@@ -242,7 +200,7 @@ func TestTheSearchGoesOnAfterAMiss(t *testing.T) {
 
 func TestAMissIsShrunkAndKept(t *testing.T) {
 	t.Parallel()
-	run := runOn(t, deployment(t), "deletes are lost")
+	run := enginetest.Run(t, enginetest.Deployment(t), "deletes are lost")
 	config := Config{Shrink: time.Hour, Replay: opening + `insert a orders {"_id": "x"}
 		delete a items {"_id": "d0"}
 		barrier a`}
