@@ -33,8 +33,9 @@ func OpenPage(t *testing.T, path string, flags ...string) (dom string) {
 
 func findBrowser(t *testing.T) string {
 	t.Helper()
-	// On Ubuntu 24.04, AppArmor lets Chrome start its sandbox, and not an unpackaged Chromium.
-	names := []string{"google-chrome", "chromium", "chromium-browser"}
+	// The headless shell starts in a third of the time. On Ubuntu 24.04,
+	// AppArmor lets Chrome start its sandbox, and not an unpackaged Chromium.
+	names := []string{"chromium-headless-shell", "google-chrome", "chromium", "chromium-browser"}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path

@@ -42,7 +42,12 @@ func checkAgain() (sum int) {
 
 const plain = `package odd
 
-import "testing"
+import (
+	"testing"
+	"time"
+)
+
+var sleep = time.Sleep
 
 func BenchmarkWork(b *testing.B) {
 	for b.Loop() {
@@ -89,8 +94,9 @@ func TestWhatBenchmarksReallyDo(t *testing.T) {
 	t.Setenv("GIVEN", "yes")
 	t.Setenv("NOT_GIVEN", "yes")
 	repo, results := project(t, testkit.Read(t, "testdata", "odd_test.go.txt")), filepath.Join(t.TempDir(), "out")
+	t.Chdir(repo) // in a checkout of argonbench, the report would name its edited files
 	testkit.Write(t, repo, "fresh/new_test.go", "package fresh\nimport \"testing\"\nfunc BenchmarkNew(b *testing.B) { for b.Loop() {} }\n")
-	argonbench(t, 4, comparing(repo, results, "-blocks", "2", "-env", "GIVEN"), "Not judged: 3 benchmarks",
+	argonbench(t, 4, comparing(repo, results, "-blocks", "2", "-gate", "Prints", "-guards=false", "-env", "GIVEN"), "Not judged: 3 benchmarks",
 		"fresh.New, as it is new", "odd.Skipped, as it is skipped", "odd.NoLoop, as it has no time")
 	argonbench(t, 0, []string{"verify", results})
 
@@ -128,16 +134,15 @@ func TestWhatBenchmarksReallyDo(t *testing.T) {
 }
 
 // The sizes are far from both no change and the planted one, so that noise decides nothing.
-func TestASlowerFunctionIsNamedAndReproduced(t *testing.T) {
+func TestASlowerFunctionIsNamed(t *testing.T) {
 	t.Parallel()
 	repo, results := project(t, plain), filepath.Join(t.TempDir(), "out")
 	testkit.Replace(t, repo, "odd/work.go", "// PLANT", "+ checkAgain()")
 	argonbench(t, 3, comparing(repo, results, "-regress-percent=200", "-pass-percent=200"), "odd.Work", "odd.checkAgain gained", "odd/work.go:19")
 	argonbench(t, 0, []string{"verify", results})
-	argonbench(t, 3, []string{"reproduce", results, "-results", results + "-again"}, "byte-identical to")
 }
 
-func TestTheFunctionThatAllocatesMoreIsNamed(t *testing.T) {
+func TestTheFunctionThatAllocatesMoreIsNamedAndReproduced(t *testing.T) {
 	t.Parallel()
 	const buffers = "\n//go:noinline\nfunc small() { kept = make([]byte, 32) }\n\n//go:noinline\nfunc large() { kept = make([]byte, 4096) }\n"
 	repo, results := project(t, plain), t.TempDir()
@@ -147,6 +152,7 @@ func TestTheFunctionThatAllocatesMoreIsNamed(t *testing.T) {
 		argonbench(t, 3, comparing(repo, dir, "-gate", "Work:"+count), "The function "+function+" allocates more. It is at odd/work.go:")
 		argonbench(t, 0, []string{"verify", dir})
 	}
+	argonbench(t, 3, []string{"reproduce", results + "/bytes", "-results", results + "/again"}, "byte-identical to")
 }
 
 func TestBisectAndHistoryFindAnAllocation(t *testing.T) {
@@ -168,13 +174,14 @@ func TestAFailureEndsTheRunWithItsCause(t *testing.T) {
 	for _, c := range []struct{ plant, flag, want string }{
 		{`; b.Fatal("the table is missing")`, "", "the table is missing"},
 		{`; panic("out of range")`, "", "panic: out of range"},
-		{`; for { Work(1) }`, "-patience=5s", "did not end within 5s"},
+		{`; sleep(time.Hour)`, "-patience=3s", "did not end within 3s"},
 		{`; ) {`, "", "work_test.go"},
 		{"", "-bench=Other", `no benchmark matches -bench "Other"`},
 		{"", "-packages=./odd,./typo", "./typo matches no package"},
 		{"", "-env=NEVER_SET", "NEVER_SET, which is not set"},
 	} {
 		t.Run(fmt.Sprint(c.plant, c.flag), func(t *testing.T) {
+			t.Parallel()
 			repo := project(t, plain)
 			testkit.Replace(t, repo, "odd/work_test.go", "// PLANT", c.plant)
 			argonbench(t, 1, comparing(repo, filepath.Join(t.TempDir(), "out"), strings.Fields(c.flag)...), c.want)

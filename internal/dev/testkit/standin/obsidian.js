@@ -1,10 +1,7 @@
-#!/usr/bin/env node
 // A stand-in for Obsidian, for tests. It is not Obsidian: it does what the
 // documentation and users' reports say that Obsidian does, quirks included.
 //
-//   obsidian --app ORIGINAL REPLICA     is the app, with two vaults open
-//   obsidian vault=NAME COMMAND ...     is its command-line interface
-//
+// This is the app. Its arguments are the two vaults that it has open, and obsidian.sh is its command.
 // A vault's .obsidian/standin.json says which plugins it has, and what goes wrong.
 const { EventEmitter } = require('events');
 const fs = require('fs'), net = require('net'), path = require('path'), vm = require('vm');
@@ -106,14 +103,14 @@ function answer(vaults, [first, command, ...rest]) {
   silent.splice(silent.indexOf(command), 1); // it did the work, and never answers
 }
 
-if (process.argv[2] === '--app') {
-  const vaults = process.argv.slice(3).map((dir, i) => openVault(dir, i === 0));
-  const server = net.createServer(client => client.on('error', () => {}).once('data', request => {
-    const out = answer(vaults, JSON.parse(request));
+const vaults = process.argv.slice(2).map((dir, i) => openVault(dir, i === 0));
+const server = net.createServer(client => {
+  let request = '';
+  client.setEncoding('utf8').on('error', () => {}).on('data', more => {
+    request += more;
+    const [count, ...args] = request.split('\0').slice(0, -1);
+    if (args.length !== Number(count)) return;
+    const out = answer(vaults, args);
     if (out !== undefined) client.end('Loading updated app package\n' + out + '\n');
-  })).listen(0, '127.0.0.1', () => { fs.writeFileSync(portFile, String(server.address().port)); console.log('ready') });
-} else {
-  const app = net.connect(Number(fs.readFileSync(portFile)), '127.0.0.1');
-  app.write(JSON.stringify(process.argv.slice(2)));
-  app.pipe(process.stdout); // and exits 0, whatever the app says
-}
+  });
+}).listen(0, '127.0.0.1', () => { fs.writeFileSync(portFile, server.address().port + '\n'); console.log('ready') });

@@ -4,7 +4,7 @@ package standin
 
 import (
 	"bufio"
-	_ "embed" // for the script
+	_ "embed" // for the scripts
 	"encoding/json"
 	"errors"
 	"os"
@@ -15,8 +15,12 @@ import (
 	"github.com/argonbench/argonbench/internal/sys/proc"
 )
 
-//go:embed obsidian.js
-var script []byte
+var (
+	//go:embed obsidian.js
+	appScript []byte
+	//go:embed obsidian.sh
+	commandScript []byte
+)
 
 // Settings say what the two vaults have, and what goes wrong.
 type Settings struct {
@@ -46,11 +50,12 @@ func Start(t *testing.T, settings Settings) App {
 	for _, vault := range []string{app.Original, app.Replica} {
 		err = errors.Join(err, os.MkdirAll(vault+"/.obsidian", 0o755), os.WriteFile(vault+"/.obsidian/standin.json", text, 0o644))
 	}
-	program := filepath.Join(dir, "obsidian")
-	cmd := exec.Command("node", program, "--app", app.Original, app.Replica)
+	program := filepath.Join(dir, "app.js")
+	err = errors.Join(err, os.WriteFile(program, appScript, 0o644), os.WriteFile(filepath.Join(dir, "obsidian"), commandScript, 0o755))
+	cmd := exec.Command("node", program, app.Original, app.Replica)
 	cmd.Stderr = t.Output()
 	out, pipeErr := cmd.StdoutPipe()
-	if err := errors.Join(err, pipeErr, os.WriteFile(program, script, 0o755)); err != nil {
+	if err := errors.Join(err, pipeErr); err != nil {
 		t.Fatal(err)
 	}
 	process, err := proc.Start(cmd)

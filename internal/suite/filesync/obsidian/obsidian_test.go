@@ -17,7 +17,7 @@ func open(t *testing.T, settings standin.Settings) (*Vault, error) {
 	t.Helper()
 	app := standin.Start(t, settings)
 	t.Setenv("PATH", app.PATH)
-	return Open(t.Context(), app.Original, 10*time.Second) // long enough for a busy machine to start node
+	return Open(t.Context(), app.Original, 3*time.Second) // long enough for a busy machine to answer
 }
 
 func wantError(t *testing.T, err error, text string) {
