@@ -62,10 +62,10 @@ func TestArgonAdapterIsVetted(t *testing.T) {
 
 func TestTheLineThatArgonsUsersType(t *testing.T) {
 	t.Parallel()
-	sh, engine := newShell(t), argonStandIn(t)
+	sh, engine := sharingShell(t), argonStandIn(t)
 	commit := testkit.Git(t, engine, "rev-parse", "HEAD")
 	testkit.Write(t, engine, "pkg/walcli/unfinished.go", "not Go, and not at that ref")
-	dir := sh.run(0, "run", "--engine", engine, "--ref", "v2.1.2", "--", "-sizes", "12,100", "-concurrency", "3", "-depths", "2",
+	dir := sh.run(0, "run", "--engine", engine, "--ref", "v2.1.2", "--", "-sizes", "12", "-concurrency", "3", "-depths", "2",
 		"-metadata-samples", "5", "--workflow-samples=2", "-read-samples", "2").says("measured Argon at v2.1.2").bundle()
 
 	p := readJSON[workflow.Result](t, dir, "raw.json").Provenance

@@ -15,7 +15,7 @@ import (
 func TestBisectFollowsACountFromAReleaseBranch(t *testing.T) {
 	t.Parallel()
 	const source, insert = "internal/engine/baseline/baseline.go", "\t_, err = e.branches.InsertOne(ctx, child)\n"
-	repo := testkit.SuiteCheckout(t)
+	repo := testkit.BaselineCheckout(t)
 	note := func(text string) string {
 		testkit.Write(t, repo, "NOTES", text)
 		return testkit.Commit(t, repo, text)

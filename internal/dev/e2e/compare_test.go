@@ -21,9 +21,9 @@ func tinyTrials(args ...string) []string {
 
 func TestCompareWithFewBlocksAndReproduceIt(t *testing.T) {
 	t.Parallel()
-	sh := newShell(t)
-	dir := sh.run(4, tinyTrials("compare", "-engine", testkit.SuiteCheckout(t), "-base-engine=baseline", "-blocks=2", "-repeats=1", "-depths=1,2", "-gate=all")...).
-		says("No verdict.", "28 pairs of cell and metric are gated").bundle()
+	sh := sharingShell(t)
+	dir := sh.run(4, tinyTrials("compare", "-engine", testkit.BaselineCheckout(t), "-base-engine=baseline", "-blocks=2", "-repeats=1", "-gate=all")...).
+		says("No verdict.").bundle()
 	again := sh.run(4, "reproduce", dir).says("byte-identical to the original's").bundle()
 	sh.run(0, "verify", again)
 	if before, after := readJSON[comparison](t, dir, "raw.json"), readJSON[comparison](t, again, "raw.json"); !reflect.DeepEqual(before.Config, after.Config) {

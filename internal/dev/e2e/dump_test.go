@@ -112,23 +112,23 @@ func TestADumpStaysPrivateAndReproduces(t *testing.T) {
 		holdsNone(t, sh.path(dir), secrets...)
 		holdsNone(t, sh.path("output"), secrets...)
 	}
-	args := []string{"smoke", "-dump", archive, "-config=bench.toml", "-audit=false", "-operations=standard,diff,merge"}
+	args := []string{"smoke", "-dump", archive, "-config=bench.toml", "-audit=false", "-workflow-samples=1", "-operations=standard,diff,merge"}
 	sh.run(0, slices.Concat(tinyCells("seed", "60"), args[1:], []string{"-divergence-docs=12", "-results=first"})...)
 	private(sh.run(0, "run", "-resume=first"), "first")
 	contains(t, testkit.Read(t, sh.path("first"), "report.md"), "a private dump", "recent (view)")
 	holdsNone(t, sh.path("first"), archive)
 
+	sharing := sh
+	sharing.env = sharingShell(t).env
 	for fault, message := range map[string]string{
-		"copy":   "the first query of a sandbox: a document of ",
-		"diff":   "without a document of ",
-		"refuse": "its message is withheld",
-		"crash":  "the engine crashed in Diff",
+		"wrong copy":    "the first query of a sandbox: a document of ",
+		"short diff":    "without a document of ",
+		"refused diff":  "its message is withheld",
+		"crashing diff": "the engine crashed in Diff",
 	} {
-		planted := append(slices.Clone(args), "-engine", testkit.PlantedEngine(t, operationsAdapter, fault), "-results", fault)
-		if fault != "copy" {
-			planted = append(planted, "-operations=diff")
-		}
-		private(sh.run(1, planted...).says(message), fault)
+		operation := map[bool]string{true: "diff", false: "standard"}[strings.HasSuffix(fault, "diff")]
+		planted := append(slices.Clone(args), "-engine", testkit.PlantedEngine(t, faultyAdapter, fault), "-results", fault, "-operations", operation)
+		private(sharing.run(1, planted...).says(message), fault)
 	}
 
 	sh.run(2, "reproduce", "first").says("give it again with -dump")

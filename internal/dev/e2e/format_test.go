@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/dev/testkit"
@@ -72,7 +73,7 @@ func TestUnfinishedRunsOfEachReleaseAreShownAndHandedOver(t *testing.T) {
 	}
 }
 
-// Each release is rebuilt from the run's own archive, and does the measuring.
+// Each release is rebuilt from the run's own archive, and does the measuring. One test does it all, so that each is compiled once.
 func TestRunsOfEachReleaseAreResumedAndReproduced(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
@@ -88,12 +89,13 @@ func TestRunsOfEachReleaseAreResumedAndReproduced(t *testing.T) {
 			t.Errorf("the finished cell's figure is lost: %+v", kept)
 		}
 	}
+	sh.run(0, "bisect", "-resume", testkit.Format2(t, "bisect-unfinished")).says("Look for the name first")
 	again := sh.run(0, "reproduce", testkit.Format1(t, "workflow")).bundle()
 	sh.run(0, "verify", again)
 	contains(t, testkit.Read(t, again, "raw.json"), `"reproduces"`)
 }
 
-func TestStudiesOfFormat2AreReadAndResumed(t *testing.T) {
+func TestFinishedStudiesOfFormat2AreRead(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	for study, conclusion := range map[string]string{"bisect": "Look for the name first", "history": "got worse at v3"} {
@@ -104,7 +106,6 @@ func TestStudiesOfFormat2AreReadAndResumed(t *testing.T) {
 			sh.run(0, "verify", step)
 		}
 	}
-	sh.run(0, "bisect", "-resume", testkit.Format2(t, "bisect-unfinished")).says("Look for the name first")
 }
 
 // buildAgain takes a stored run back to before its build, since its adapters were not kept.
@@ -115,21 +116,34 @@ func buildAgain(t *testing.T, dir string) {
 	must(t, atomicfile.WriteJSON(filepath.Join(dir, "work/journal.json"), journal))
 }
 
-// A later release adds a phase to one file of one suite. This release has never heard of it.
+var buildOtherRelease sync.Once
+
+// otherRelease returns an argonbench that is built from other source than the one under
+// test. It marks its reports, and has a phase that this one has never heard of.
+func otherRelease(t *testing.T) string {
+	t.Helper()
+	other := filepath.Join(scratch, "other-release")
+	buildOtherRelease.Do(func() {
+		source := testkit.SuiteCheckout(t)
+		testkit.Replace(t, source, "internal/result/render/render.go", "Check it, or run it again", "Written by the other suite")
+		testkit.Replace(t, source, "internal/suite/workflow/metrics.go", `{name: "forks",`, `{
+			name: "ancestry",
+			metrics: []bundle.Metric{{
+				Name: "ancestors", Title: "Ancestors", Unit: "branches", Better: bundle.Higher, Per: perCell,
+				Headline: true, Definition: "The branches from main to the parent.",
+			}},
+			run: func(t *trial, _ context.Context) error { t.values["ancestors"][0] = float64(t.Depth + 1); return nil },
+		},
+		{name: "forks",`)
+		must(t, gobuild.Go{Dir: source, Temp: t.TempDir()}.Build(t.Context(), "./cmd/argonbench", other))
+	})
+	return other
+}
+
 func TestAMetricInAnotherUnitNeedsNoCodeOutsideItsSuite(t *testing.T) {
 	t.Parallel()
-	source, sh := testkit.SuiteCheckout(t), newShell(t)
-	testkit.Replace(t, source, "internal/suite/workflow/metrics.go", `{name: "forks",`, `{
-		name: "ancestry",
-		metrics: []bundle.Metric{{
-			Name: "ancestors", Title: "Ancestors", Unit: "branches", Better: bundle.Higher, Per: perCell,
-			Headline: true, Definition: "The branches from main to the parent.",
-		}},
-		run: func(t *trial, _ context.Context) error { t.values["ancestors"][0] = float64(t.Depth + 1); return nil },
-	},
-	{name: "forks",`)
-	later := sh.using(filepath.Join(t.TempDir(), "argonbench"))
-	must(t, gobuild.Go{Dir: source, Temp: t.TempDir()}.Build(t.Context(), "./cmd/argonbench", later.program))
+	sh := sharingShell(t)
+	later := sh.using(otherRelease(t))
 	dir := later.run(0, "smoke", "-audit=false").bundle()
 	for _, older := range []string{smokeBundle(t), testkit.Format1(t, "workflow")} {
 		later.run(0, "verify", older)

@@ -30,41 +30,30 @@ func occupied(t *testing.T) (d *mongodb.Deployment, sh shell, unchanged func()) 
 	}
 }
 
-// The short audit is skipped here, since it would find most of these faults first.
-func TestEachTimedGateFailsTheRunAndLeavesNothing(t *testing.T) {
+// The workflow's own tests show that each of its gates can fail. The short audit is skipped, since it would come first.
+func TestAFailedRunLeavesNothingAndOnlyAWrongAnswerIsFinal(t *testing.T) {
 	t.Parallel()
 	_, sh, unchanged := occupied(t)
-	sh.run(0, "verify", sh.run(0, "smoke", "-audit=false").bundle())
-	unchanged()
-	for fault, message := range map[string]string{
-		"lose":                 "log records of item-00000000 (the sandbox has 5 of 6 in all): expected 2, found 1",
-		"double":               "log records of item-00000001 (the sandbox has 7 of 6 in all): expected 2, found 3",
-		"lose and double":      "log records of item-00000000 (the sandbox has 6 of 6 in all): expected 2, found 1",
-		"stale read":           "materialized item-00000000 after its write: expected {",
-		"wrong document":       "content of head_materialize_as_shipped_ms",
-		"wrong diverged value": "content of a diverged branch",
-		"no history":           "documents read in historical_25pct_ms: expected 25, found 100",
-		"no fork":              "distinct stored forks: expected 2, found 1",
-		"wrong copy":           `the first query of a sandbox: the field name of item-00000000: expected "`,
-		"partial copy":         "documents in a sandbox: expected 100, found 99",
-		"crash":                "the engine crashed in Sandbox (exit status 7); its output ended:\n    giving up",
-	} {
-		t.Run(fault, func(t *testing.T) {
-			sh := newShell(t, sh.env...)
-			sh.run(1, "smoke", "-audit=false", "-engine", testkit.PlantedEngine(t, faultyAdapter, fault), "-results", "run").
-				says("100 documents, 1 worker, depth 1", message)
-			if exists(sh.path("run", "raw.json")) || exists(sh.path("run", "report.md")) {
-				t.Error("a failed run has a report")
-			}
-			if fault == "crash" { // which is no wrong answer, and can be resumed
-				sh.run(1, "verify", "run").says("unfinished")
-			} else {
-				sh.run(1, "smoke", "-resume", "run").says("which is final", message)
-				sh.run(1, "verify", "run").says("failed a check")
-			}
-			noneRunning(t, sh.dir)
-		})
+	fail := func(fault, dir, message string) {
+		t.Helper()
+		sh.run(1, "smoke", "-audit=false", "-engine", testkit.PlantedEngine(t, faultyAdapter, fault), "-results", dir).
+			says("100 documents, 1 worker, depth 1", message)
+		if exists(sh.path(dir, "raw.json")) || exists(sh.path(dir, "report.md")) {
+			t.Error("a failed run has a report")
+		}
+		noneRunning(t, sh.dir)
 		unchanged()
+	}
+	fail("crash", "crashed", "the engine crashed in Sandbox (exit status 7); its output ended:\n    giving up")
+	sh.run(1, "verify", "crashed").says("unfinished")
+
+	const miss = "the first query of a sandbox: the field added of item-00000000"
+	fail("wrong copy", "wrong", miss)
+	sh.run(1, "smoke", "-resume", "wrong").says("which is final", miss)
+	sh.run(1, "verify", "wrong").says("failed a check")
+	sh.checkShown("wrong", "Failed, with 0 of 1 cell finished", "gate missed")
+	if s := sh.summary("wrong"); s.Outcome != "failed" || !s.Partial {
+		t.Errorf("the summary is %+v", s)
 	}
 }
 

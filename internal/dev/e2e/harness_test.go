@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"github.com/argonbench/argonbench/archive"
 	_ "github.com/argonbench/argonbench/internal/cli" // so that go test's cache sees every change to the binary
 	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/mongodb"
 	"github.com/argonbench/argonbench/internal/source/gobuild"
 )
 
@@ -46,6 +48,11 @@ func runTests(m *testing.M) int {
 	for _, name := range []string{"MONGODB_URI", "ARGON_ENGINE_SOURCE", "ARGON_SNAPSHOT_STORE"} {
 		_ = os.Unsetenv(name) // the developer's own must never be touched
 	}
+	defer func() {
+		if shared != nil {
+			_ = shared.Close() // its folder goes with the scratch one
+		}
+	}()
 	return m.Run()
 }
 
@@ -60,6 +67,22 @@ type shell struct {
 // newShell takes further environment as NAME=value.
 func newShell(t *testing.T, env ...string) shell {
 	return shell{t, t.TempDir(), env, binary}
+}
+
+var (
+	shared      *mongodb.Deployment
+	startShared sync.Once
+)
+
+// sharingShell is newShell for a test that needs no deployment of its own, and is spared the start of one.
+func sharingShell(t *testing.T) shell {
+	t.Helper()
+	startShared.Do(func() {
+		var err error
+		shared, err = mongodb.Private{Binary: testkit.Mongod(t), Dir: filepath.Join(scratch, "mongo"), Members: 1, Log: io.Discard}.Start(t.Context())
+		must(t, err)
+	})
+	return newShell(t, "MONGODB_URI="+shared.URI.Reveal())
 }
 
 func (s shell) path(elem ...string) string { return filepath.Join(s.dir, filepath.Join(elem...)) }

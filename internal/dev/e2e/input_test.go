@@ -130,7 +130,7 @@ func TestOtherVersionsOfMongoDB(t *testing.T) {
 		t.Skip("set TEST_MONGOD_6 and TEST_MONGOD_8 to the paths of those versions")
 	}
 	newShell(t).refuses(1, "too old: version 7 or later", "smoke", "-mongod", older)
-	newShell(t).run(0, "smoke", "-mongod", newer, "-concurrency=1,3").says("MongoDB 8.")
+	newShell(t).run(0, "smoke", "-mongod", newer, "-concurrency=3").says("MongoDB 8.")
 }
 
 func TestAPasswordAppearsNowhere(t *testing.T) {

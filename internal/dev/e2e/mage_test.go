@@ -19,7 +19,7 @@ func TestMageTargets(t *testing.T) {
 	mage("smoke", "-flags=-sizes 0").wait(2).says("-sizes must be at least 1")
 
 	// Mage does not pass signals on, so the run must notice by itself that it is alone.
-	flags := "-flags=" + strings.Join(tinyCells("run", "20,5000")[1:], " ")
+	flags := "-flags=" + strings.Join(slowCells()[1:], " ")
 	j := mage("run", "-results="+dir, flags)
 	measuringSecondCell(t, dir)
 	must(t, j.cmd.Process.Signal(syscall.SIGKILL))

@@ -17,7 +17,7 @@ func (s shell) checkShown(dir string, firstScreen ...string) {
 	testkit.CheckLayout(s.t, s.path("shown.html"), firstScreen...)
 }
 
-// The pages of a regression and of a missed budget are drawn by the tests that make them.
+// The pages of a failure, a regression and a missed budget are drawn by the tests that make them.
 func TestPagesInABrowser(t *testing.T) {
 	t.Parallel()
 	t.Run("passed", func(t *testing.T) {
@@ -30,14 +30,6 @@ func TestPagesInABrowser(t *testing.T) {
 			noise.CapacitySeconds, noise.StealSeconds = 100, 50
 		})
 		newShell(t).checkShown(dir, "Disturbed: 1 of 1 cell")
-	})
-	t.Run("failed", func(t *testing.T) {
-		sh := newShell(t)
-		sh.run(1, "smoke", "-engine", testkit.PlantedEngine(t, faultyAdapter, "no history"), "-audit=false", "-results", "run")
-		sh.checkShown("run", "Failed, with 0 of 1 cell finished", "gate missed")
-		if s := sh.summary("run"); s.Outcome != "failed" || !s.Partial {
-			t.Errorf("the summary is %+v", s)
-		}
 	})
 	t.Run("lost data", func(t *testing.T) { newShell(t).checkShown(testkit.Format1(t, "sync"), "lost data") })
 	t.Run("recovery", func(t *testing.T) { newShell(t).checkShown(testkit.Format1(t, "recovery"), "not Argon") })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,8 +57,10 @@ func TestPluginIsStartedByItsCommandAndSignsIn(t *testing.T) {
 	const password = "correct horse, battery"
 	url := serveWebDAV(t, t.TempDir(), "--user", "me", "--pass", password)
 	sh := newShell(t, "WEBDAV_USER=me", "WEBDAV_PASSWORD="+password)
-	dir := sh.run(0, "sync", "-tool", examplePlugin("plugin.toml"), "-profile", "small", "-remote", url).bundle()
-	contains(t, testkit.Read(t, dir, "report.md"), host.StartedByHand, "sync-now", "no errors at the end, or after any step")
+	dir := sh.run(0, "audit", "-tool", examplePlugin("plugin.toml"), "-replay", "deleted-note", "-remote", url).says("example lost nothing").bundle()
+	if audit := readJSON[filesync.Audit](t, dir, "raw.json"); audit.Tried.FailedLoudly > 0 || !slices.Contains(audit.Tool.Deviations, host.StartedByHand) {
+		t.Errorf("%+v; %+v", audit.Tried, audit.Tool)
+	}
 	holdsNone(t, dir, password, url)
 	sh.run(2, "reproduce", dir, "-remote", url).says("-tool")
 }
@@ -69,5 +72,5 @@ func TestPluginThatCannotRunIsToldWhy(t *testing.T) {
 	sh.run(1, "sync", "-tool", examplePlugin("plugin.toml"), "-profile", "small", "-protocol", "s3").says("no {bucket}")
 	definition := fmt.Sprintf("plugin = %q\ncommand = 'sync'\n", examplePlugin(""))
 	must(t, os.WriteFile(sh.path("typo.toml"), []byte(definition), 0o644))
-	sh.run(1, "sync", "-tool", "typo.toml", "-profile", "small").says(`no command "sync"; its commands are: sync-now`)
+	sh.run(1, "audit", "-tool", "typo.toml", "-replay", "deleted-note").says(`no command "sync"; its commands are: sync-now`)
 }

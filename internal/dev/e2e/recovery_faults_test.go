@@ -44,7 +44,6 @@ func standInWith(sh shell, fault string, flags ...string) []string {
 
 func TestRecoveryJudgesUpdatesAndDeletesAcrossAKill(t *testing.T) {
 	t.Parallel()
-	uri := "MONGODB_URI=" + testkit.Deployment(t).URI.Reveal()
 	story := regexp.MustCompile(`was written by: (.*)\nIts records rebuild as: (.*)\n`)
 	// Each case turns the document's writes into what its records should be said to hold.
 	for fault, c := range map[string]struct {
@@ -62,7 +61,7 @@ func TestRecoveryJudgesUpdatesAndDeletesAcrossAKill(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
-			sh := newShell(t, uri)
+			sh := sharingShell(t)
 			// Only a loss has to be waited out.
 			patience := map[bool]string{true: "4s", false: "1m"}[strings.HasPrefix(fault, "loses")]
 			failed := sh.run(1, standInWith(sh, fault, "-patience", patience, "-results=out")...)
@@ -88,7 +87,7 @@ func TestRecoveryJudgesUpdatesAndDeletesAcrossAKill(t *testing.T) {
 
 func TestAnEngineMayBatchASlowSteadyWriter(t *testing.T) {
 	t.Parallel()
-	sh := newShell(t)
+	sh := sharingShell(t)
 	// These 35 writes neither fill a batch nor leave a pause, so the first waits for the last.
 	dir := sh.run(0, standInWith(sh, "", "-rate=5", "-load-seconds=7", "-patience=4s")...).bundle()
 	if lag := readJSON[recovery.Result](t, dir, "raw.json").Parts[1].Summaries[recovery.OpenLoopLag]; lag.Max < 500 {
@@ -102,7 +101,7 @@ func TestAKillMayLeaveATransactionOpen(t *testing.T) {
 	mongo := testkit.Deployment(t, "--setParameter", "transactionLifetimeLimitSeconds=6")
 	sh := newShell(t, "MONGODB_URI="+mongo.URI.Reveal())
 	// The restarted stand-in gives up its capture. The routine's barrier starts that again, but the load asks for none.
-	dir := sh.run(0, standInWith(sh, "lingers", "-patience=4s", "-kills=1", "-rate=400")...).says("That kill left a transaction open").bundle()
+	dir := sh.run(0, standInWith(sh, "lingers", "-patience=4s", "-kills=1", "-rate=100")...).says("That kill left a transaction open").bundle()
 	if kill := readJSON[recovery.Result](t, dir, "raw.json").Parts[0].Outages[0]; kill.Transactions != 1 || kill.RecoveredMS-kill.BeganMS < 4000 {
 		t.Errorf("%+v hides the wait for the transaction", kill)
 	}
@@ -137,7 +136,7 @@ func awaitEngineLog(sh shell, text string) {
 
 func TestARecoveryThatFailedWithNoWrongAnswerIsResumedAndSaysSo(t *testing.T) {
 	t.Parallel()
-	sh := newShell(t)
+	sh := sharingShell(t)
 	// The third start, which follows the halfway kill, fails as on a full disk. The first was --version.
 	script := fmt.Sprintf("#!/bin/sh\necho >> '%s'\n[ $(wc -l < '%[1]s') = 3 ] && echo no space left >&2 && exit 1\nexec '%s' \"$@\"\n",
 		sh.path("starts"), buildReleaseStandIn(t))

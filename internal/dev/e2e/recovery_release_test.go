@@ -72,7 +72,7 @@ func TestAReleaseWithTheWrongHashIsNeverRun(t *testing.T) {
 
 func TestAReleaseIsHashedAgainOnResume(t *testing.T) {
 	t.Parallel()
-	sh := newShell(t)
+	sh := sharingShell(t)
 	sh.run(1, append(scriptAsRelease(sh, saysVersion+"exit 3"), "-results=out")...).says("will not start", "-resume")
 	testkit.Replace(t, sh.path("out"), "work/release/argon", "exit 3", ": > '"+sh.path("ran")+"'")
 	must(t, os.Chmod(sh.path("out/work/release/argon"), 0o700))
@@ -89,7 +89,7 @@ func TestAReleaseThatCannotBeMeasured(t *testing.T) {
 		"no program":                                {"will not start", "for this platform"},
 		saysVersion + "echo no license >&2; exit 3": {"will not start", "exit status 3", "no license"},
 	} {
-		sh := newShell(t)
+		sh := sharingShell(t)
 		sh.run(1, scriptAsRelease(sh, script)...).says(complaints...)
 	}
 }
@@ -99,14 +99,14 @@ func TestAPortInUseIsLeftAlone(t *testing.T) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	must(t, err)
 	defer listener.Close()
-	sh, port := newShell(t), strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	sh, port := sharingShell(t), strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	sh.run(1, append(scriptAsRelease(sh, saysVersion), "-port", port)...).says("port " + port + " is in use")
 	demandNoCaller(t, listener)
 }
 
 func TestAPortTakenAfterItsCheckIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	sh := newShell(t)
+	sh := sharingShell(t)
 	noted, taken := sh.path("port"), sh.path("taken")
 	run := sh.start(scriptAsRelease(sh, saysVersion+
 		"echo $5 > '"+noted+".new'; mv '"+noted+".new' '"+noted+"'\nuntil [ -e '"+taken+"' ]; do sleep 0.1; done; sleep 0.3; exit 1\n")...)

@@ -37,7 +37,7 @@ func TestRecoveryThroughKillsAndAFailover(t *testing.T) {
 	}
 	contains(t, testkit.Read(t, dir, "logs/mongod.log"), "replSetStepDown command completed")
 	contains(t, testkit.Read(t, dir, "report.md"), "no time to cycle", "not survival of lost storage", "## Open loop", "## Kills", "## Failover", "†", "The worst recovery took")
-	contains(t, testkit.OpenPage(t, filepath.Join(dir, "report.html")), "not Argon", "<svg", "Open-loop lag", "failover")
+	contains(t, testkit.Read(t, dir, "report.html"), "not Argon", "<svg", "Open-loop lag", "failover")
 	holdsNone(t, dir, sh.dir, scratch)
 	sh.run(0, "verify", dir)
 	t.Run("verify catches tampering", func(t *testing.T) { tamperWithRecovery(t, dir) })
@@ -100,7 +100,7 @@ func TestRecoveryCatchesPlantedFaults(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
-			sh, engine := newShell(t), testkit.PlantedEngine(t, plantedRecovery, fault)
+			sh, engine := sharingShell(t), testkit.PlantedEngine(t, plantedRecovery, fault)
 			failed := sh.run(1, "recovery", "-engine", engine, "-duration-seconds=1", "-patience", c.patience, "-results=out").says(c.says)
 			dir := sh.path("out")
 			var faulty []string
@@ -141,7 +141,7 @@ func demandFinal(t *testing.T, failed, next *job) {
 
 func TestAnInterruptionDoesNotWaitForAnEngineToStop(t *testing.T) {
 	t.Parallel()
-	sh, engine := newShell(t), testkit.PlantedEngine(t, plantedRecovery, "lingers")
+	sh, engine := sharingShell(t), testkit.PlantedEngine(t, plantedRecovery, "lingers")
 	run := sh.start("recovery", "-engine", engine, "-duration-seconds=1", "-patience=1h", "-results=out")
 	awaitEngineLog(sh, "asked to stop")
 	must(t, run.cmd.Process.Signal(os.Interrupt))
@@ -154,7 +154,7 @@ func TestAnInterruptionDoesNotWaitForAnEngineToStop(t *testing.T) {
 func TestAStallShowsInTheOpenLoopTail(t *testing.T) {
 	t.Parallel()
 	engine := testkit.PlantedEngine(t, plantedRecovery, "stalls")
-	dir := newShell(t).run(0, "recovery", "-engine", engine, "-duration-seconds=1", "-rate=50", "-load-seconds=5").bundle()
+	dir := sharingShell(t).run(0, "recovery", "-engine", engine, "-duration-seconds=1", "-rate=50", "-load-seconds=5").bundle()
 	// A closed loop would have one slow write. Here a tenth of the 250 fall in the stall's first half.
 	if lag := readJSON[recovery.Result](t, dir, "raw.json").Parts[1].Summaries[recovery.OpenLoopLag]; lag.Max < 900 || lag.P95 < 500 {
 		t.Errorf("the lag is %+v, which hides the stalled second", lag)
@@ -165,7 +165,7 @@ func TestAnEngineThatAnswersBeforeItCapturesHasNotRecovered(t *testing.T) {
 	t.Parallel()
 	engine := testkit.PlantedEngine(t, plantedRecovery, "dawdles")
 	// The kill follows a record, and the next write is not due until well after the planned restart.
-	dir := newShell(t).run(0, "recovery", "-engine", engine, "-duration-seconds=1", "-rate=1", "-kills=1").bundle()
+	dir := sharingShell(t).run(0, "recovery", "-engine", engine, "-duration-seconds=1", "-rate=1", "-kills=1").bundle()
 	if kill := readJSON[recovery.Result](t, dir, "raw.json").Parts[1].Outages[0]; kill.RecoveredMS-kill.RestartMS < 1000 {
 		t.Errorf("%+v hides the second for which nothing was captured", kill)
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/dev/testkit"
-	"github.com/argonbench/argonbench/internal/source/gobuild"
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 )
 
@@ -26,20 +25,10 @@ func sameSourcesAndBinary(t *testing.T, original, again string) {
 	}
 }
 
-// olderSuite builds an argonbench from other source than the one under test,
-// and marks the reports that it writes.
-func olderSuite(t *testing.T) string {
-	t.Helper()
-	source, older := testkit.SuiteCheckout(t), filepath.Join(t.TempDir(), "argonbench")
-	testkit.Replace(t, source, "internal/result/render/render.go", "Check it, or run it again", "Written by the older suite")
-	must(t, gobuild.Go{Dir: source, Temp: t.TempDir()}.Build(t.Context(), "./cmd/argonbench", older))
-	return older
-}
-
 func TestAMovedBundleReproducesWithItsOwnSuite(t *testing.T) {
 	t.Parallel()
 	old, engine := newShell(t), argonStandIn(t)
-	old.program = olderSuite(t)
+	old.program = otherRelease(t)
 	testkit.Write(t, engine, "pkg/walcli/untracked.go", "package walcli\n")
 	original := copyOf(t, old.run(0, "smoke", "-engine", engine, "-sizes=50", "-audit=false").bundle())
 	old.run(0, append(tinyCells("freeze", "30"), "-engine", engine, "-results", "unfinished")...)
@@ -48,13 +37,13 @@ func TestAMovedBundleReproducesWithItsOwnSuite(t *testing.T) {
 	sh := newShell(t, "GOFLAGS=-tags=something", "CGO_ENABLED=1")
 	again := sh.run(0, "reproduce", original).says("will now be built and run", "rebuilding the recorded suite", "is byte-identical").bundle()
 	sameSourcesAndBinary(t, original, again)
-	contains(t, testkit.Read(t, again, "report.md"), "Written by the older suite", "| Original | Now | Ratio |", "The environments do not differ",
+	contains(t, testkit.Read(t, again, "report.md"), "Written by the other suite", "| Original | Now | Ratio |", "The environments do not differ",
 		"Nothing that can be checked differs", "counts within 2%")
 	sh.run(0, "compare", original, again).says("Same work:", "Documents examined")
 	sh.run(0, "verify", again)
 
 	resumed := sh.run(0, "run", "-resume", old.path("unfinished")).says("rebuilding the recorded suite").bundle()
-	contains(t, testkit.Read(t, resumed, "report.md"), "Written by the older suite")
+	contains(t, testkit.Read(t, resumed, "report.md"), "Written by the other suite")
 
 	testkit.Write(t, original, "engine.patch", "changed")
 	newShell(t).refuses(1, "does not verify", "reproduce", original)
@@ -82,6 +71,6 @@ func TestPublish(t *testing.T) {
 	contains(t, testkit.Read(t, sh.path("results", "published"), "README.md"), "[smoke](smoke/report.md)", "[copy](", "the baseline engine", "1 cell: 100 documents")
 	sh.run(0, "verify", bare).says("published without sources")
 	sh.run(2, "reproduce", bare).says("give -engine")
-	sh.run(1, "reproduce", bare, "-engine", testkit.PlantedEngine(t, faultyAdapter, "lose")).says("not the measured source", "adapter/main.go is changed")
+	sh.run(1, "reproduce", bare, "-engine", testkit.BaselineCheckout(t)).says("not the measured source", "archive/checksums.go is missing")
 	sameSourcesAndBinary(t, bare, sh.run(0, "reproduce", bare, "-engine", "baseline").bundle())
 }

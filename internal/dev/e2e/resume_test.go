@@ -55,8 +55,10 @@ func measuringSecondCell(t *testing.T, dir string) workflow.Scenario {
 	return readJSON[workflow.Scenario](t, dir, first)
 }
 
-// slowSecondCell leaves time to interrupt it.
-func slowSecondCell() []string { return append(tinyCells("run", "20,5000"), "-results=run") }
+// slowCells leaves time to interrupt the second cell, which is spent waiting and not computing.
+func slowCells() []string { return append(tinyCells("run", "20,200"), "-capture-poll-ms=300") }
+
+func slowSecondCell() []string { return append(slowCells(), "-results=run") }
 
 func resumesWhole(t *testing.T, sh shell, kept workflow.Scenario) {
 	t.Helper()
@@ -73,17 +75,20 @@ func resumesWhole(t *testing.T, sh shell, kept workflow.Scenario) {
 
 func TestASignalCleansUpAndTheRunResumes(t *testing.T) {
 	t.Parallel()
+	_, sh, unchanged := occupied(t)
+	var kept workflow.Scenario
+	args := slowSecondCell()
 	for signal, code := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
-		_, sh, unchanged := occupied(t)
-		j := sh.start(slowSecondCell()...)
-		kept := measuringSecondCell(t, sh.path("run"))
+		j := sh.start(args...)
+		kept = measuringSecondCell(t, sh.path("run"))
 		must(t, j.cmd.Process.Signal(signal))
 		j.wait(code).says("interrupted", "-resume run")
 		unchanged()
 		noneRunning(t, sh.dir)
-		resumesWhole(t, sh, kept)
-		unchanged()
+		args = []string{"run", "-resume=run"}
 	}
+	resumesWhole(t, sh, kept)
+	unchanged()
 }
 
 func TestADeadMongodCostsNoFinishedCell(t *testing.T) {
@@ -112,7 +117,7 @@ func TestCleanAndWhatResumeRefuses(t *testing.T) {
 	j.wait(-1)
 	noneRunning(t, sh.dir)
 
-	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,5000"`)
+	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,200"`)
 	for _, uri := range []string{"", testkit.Deployment(t).URI.Reveal()} {
 		elsewhere := sh
 		elsewhere.env = []string{"MONGODB_URI=" + uri}
@@ -127,7 +132,7 @@ func TestCleanAndWhatResumeRefuses(t *testing.T) {
 	unchanged()
 	resumesWhole(t, sh, kept)
 	sh.run(0, append(slowSecondCell(), "-resume=run")...).says("already finished")
-	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,5000"`)
+	sh.run(2, "run", "-resume", "run", "-sizes", "20").says(`-sizes was "20,200"`)
 }
 
 var stageNames = []string{"freeze", "build", "provision", "seed", "measure", "report", "archive"}

@@ -10,7 +10,7 @@ import (
 
 func TestThreeShardsMerge(t *testing.T) {
 	t.Parallel()
-	_, sh, _ := occupied(t)
+	sh := sharingShell(t)
 	shard := func(part, dir string) *job {
 		return sh.run(0, append(tinyCells("expanded", "20,40"), "-concurrency=1,2", "-shard", part, "-results", dir)...)
 	}

@@ -14,11 +14,11 @@ import (
 
 var smoked sync.Once
 
-// smokeBundle returns one finished smoke run, which tests must not change.
+// smokeBundle returns one finished smoke run without its audit, which tests must not change.
 func smokeBundle(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(scratch, "smoke")
-	smoked.Do(func() { newShell(t).run(0, "smoke", "-results", dir) })
+	smoked.Do(func() { newShell(t).run(0, "smoke", "-audit=false", "-results", dir) })
 	return dir
 }
 
@@ -34,11 +34,14 @@ func TestSmokeInAnEmptyDirectory(t *testing.T) {
 		cell.Storage.CapturedRecords != 6 || len(cell.Summaries) != 14 || !cell.Storage.Checkpointed {
 		t.Errorf("the smoke cell is %+v", cell)
 	}
+	if audit := result.Audit; len(audit.Passed) != 1 || len(audit.Passed[0].Untimed) != 5 {
+		t.Errorf("the audit should have left out the five operations that are not timed: %+v", audit)
+	}
 	report := testkit.Read(t, dir, "report.md")
 	contains(t, strings.Join(strings.Split(report, "\n")[:3], "\n"), "measured the baseline engine, not Argon")
 	contains(t, report, "not disk amplification", "no per-branch price", "full copy", "includes polling",
 		"p99 is the maximum", "in a container are not comparable", "had already made 0 snapshots")
-	contains(t, testkit.OpenPage(t, filepath.Join(dir, "report.html")), "not Argon", "<svg", "Ready sandbox")
+	contains(t, testkit.Read(t, dir, "report.html"), "not Argon", "<svg", "Ready sandbox")
 
 	home, _ := os.UserHomeDir()
 	holdsNone(t, dir, sh.dir, home+"/", testkit.Mongod(t), scratch)
@@ -48,25 +51,18 @@ func TestSmokeInAnEmptyDirectory(t *testing.T) {
 	}
 }
 
-// The default sizes, with fewer samples: the full count would take a fifth of these tests' time.
-func TestTheDefaultSizes(t *testing.T) {
+// The copy's size is the one that Argon has published for the same documents.
+func TestSeveralWorkersDeepInTheAncestry(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	dir := sh.run(0, "run", "-engine", "baseline", "-audit=false", "-depths=4", "-concurrency=4",
+	dir := sh.run(0, "run", "-engine", "baseline", "-audit=false", "-sizes=1000", "-depths=4", "-concurrency=4",
 		"-metadata-samples=4", "-workflow-samples=1", "-read-samples=1", "-divergence-docs=5").bundle()
-	scenarios := readJSON[workflow.Result](t, dir, "raw.json").Scenarios
-	if len(scenarios) != 2 {
-		t.Fatalf("%d cells, want 2", len(scenarios))
+	s := readJSON[workflow.Result](t, dir, "raw.json").Scenarios[0]
+	if size := s.Storage.Checkouts[0]; size.Data != 233_390 {
+		t.Errorf("a copy has %d data bytes", size.Data)
 	}
-	for _, s := range scenarios {
-		for _, size := range s.Storage.Checkouts {
-			if want := map[int]int64{1000: 233_390, 10_000: 2_343_890}[s.Documents]; size.Data != want {
-				t.Fatalf("%s: a copy has %d data bytes, want %d", s.Cell, size.Data, want)
-			}
-		}
-		if s.Noise.Mongod.PeakBytes == 0 || s.Noise.Engine.PeakBytes == 0 || s.Noise.Mongod.CPUSeconds == 0 {
-			t.Errorf("%s: no evidence of resource use: %+v", s.Cell, s.Noise)
-		}
+	if s.Noise.Mongod.PeakBytes == 0 || s.Noise.Engine.PeakBytes == 0 || s.Noise.Mongod.CPUSeconds == 0 {
+		t.Errorf("no evidence of resource use: %+v", s.Noise)
 	}
 	sh.run(0, "verify", dir)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/dev/testkit"
+	"github.com/argonbench/argonbench/internal/suite/filesync"
 )
 
 // pluginBuild copies the project's own plugin to NAME/dist, with texts of its code replaced.
@@ -22,17 +23,23 @@ func pluginBuild(sh shell, name string, oldAndNew ...string) string {
 	return filepath.Join(dir, "plugin.toml")
 }
 
-func TestCompareFindsAPluginsExtraRequestsAndResumes(t *testing.T) {
+// Two blocks give no verdict. The contest's own tests show how counts come to one.
+func TestCompareSeesAPluginsExtraRequestsAndResumes(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	const reconcile = "async #reconcile() {"
 	before, chatty := pluginBuild(sh, "old"), pluginBuild(sh, "new", reconcile, reconcile+" await this.#listThere('', new Map());")
-	killed := sh.start("compare", "-base-tool", before, "-tool", chatty, "-gate", "counts", "-results", "run")
+	killed := sh.start("compare", "-base-tool", before, "-tool", chatty, "-gate", "counts", "-blocks", "2", "-results", "run")
 	eventually(t, "a block is kept", func() bool { return exists(sh.path("run/work/cells/block1.json")) || killed.failed() })
 	must(t, killed.cmd.Process.Kill())
 	killed.wait(-1)
 	sh.run(0, "show", "run")
-	dir := sh.run(3, "compare", "-resume", "run").says("block 1: kept", "Regressed.", "daily_requests by").bundle()
+	dir := sh.run(4, "compare", "-resume", "run").says("block 1: kept", "No verdict.").bundle()
+	tools := readJSON[filesync.Comparison](t, dir, "raw.json").Tools
+	listings := func(tool filesync.ToolResult) int { return tool.Rounds[0].Steps[2].Traffic.Requests["PROPFIND"] }
+	if before, after := listings(tools[0]), listings(tools[1]); before == 0 || after <= before {
+		t.Errorf("a daily sync lists %d folders, and with the second listing %d", before, after)
+	}
 	testkit.CheckLayout(t, filepath.Join(dir, "report.html"), "headless host, not Obsidian")
 	holdsNone(t, dir, sh.dir)
 	sh.run(0, "verify", dir)

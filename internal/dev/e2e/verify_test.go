@@ -117,7 +117,7 @@ func TestVerifyRefusesMalformedFilesWithAMessage(t *testing.T) {
 
 func TestVerifyExpectations(t *testing.T) {
 	t.Parallel()
-	sh, checkout := newShell(t), testkit.SuiteCheckout(t)
+	sh, checkout := sharingShell(t), testkit.SuiteCheckout(t)
 	commit := testkit.Git(t, checkout, "rev-parse", "HEAD")
 	sh.dir = checkout // in a checkout of the suite, its commit is HEAD
 	dir := sh.run(0, "smoke", "-audit=false", "-results", filepath.Join(t.TempDir(), "run")).bundle()

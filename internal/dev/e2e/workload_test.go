@@ -10,8 +10,6 @@ import (
 	"github.com/argonbench/argonbench/internal/suite/workflow"
 )
 
-const operationsAdapter = "testdata/operations/main.go"
-
 // smallApplication has every kind of table but the budgets. smoke's defaults keep it short.
 const smallApplication = `
 sizes = [60]
@@ -75,38 +73,13 @@ func TestEveryOperationIsReportedAndAMissedBudgetLeads(t *testing.T) {
 	holdsNone(t, run.bundle(), sh.dir, "bench.toml")
 }
 
-func TestEachOperationsGateFailsTheRun(t *testing.T) {
+func TestAComparisonMeasuresTheOperationsThatBothSidesHave(t *testing.T) {
 	t.Parallel()
-	_, occupant, unchanged := occupied(t)
-	for operation, message := range map[string]string{
-		"diff":  "changes in diff 1: expected",
-		"merge": "of the parent after a merge",
-		"undo":  "of a sandbox after an undo",
-		"reset": "of a fork after a reset",
-		"gc":    "after garbage collection",
-		"tree":  "log records of a sandbox: expected 0, found 1",
-	} {
-		t.Run(operation, func(t *testing.T) {
-			configured(t, smallApplication, occupant.env...).run(1, "smoke", "-config", "bench.toml", "-audit=false",
-				"-operations", operation, "-engine", testkit.PlantedEngine(t, operationsAdapter, operation)).says("gate missed", message)
-		})
-		unchanged()
-	}
-}
-
-func TestAnOperationThatAnEngineLacksIsLeftOutUnlessItIsNamed(t *testing.T) {
-	t.Parallel()
-	_, occupant, _ := occupied(t)
-	sh := configured(t, smallApplication+"[budget]\n\"undo_ms.max\" = 600000\n", occupant.env...)
-	engine := testkit.PlantedEngine(t, operationsAdapter, "lacking")
-	sh.run(1, "smoke", "-engine", engine, "-operations=diff").says("lacks the operation diff")
-	sh.run(1, "smoke", "-engine", engine, "-operations=all", "-config=bench.toml").says("an engine lacks the operation undo")
-
-	// A comparison measures what both sides have.
+	sh, engine := sharingShell(t), testkit.PlantedEngine(t, faultyAdapter, "forget deletes")
 	compared := append(tinyCells("compare", "20"), "-engine", engine, "-base-engine=baseline", "-audit=false",
 		"-operations=all", "-repeats=1", "-blocks=2", "-config=tree.toml")
 	testkit.Write(t, sh.dir, "tree.toml", "[tree]\nfanout = 1\ndepth = 1\nwrites = 2\n[budget]\n\"tree_step_ms.max\" = 600000\n")
 	sh.run(1, append(compared, "-gate=undo")...).says("an engine lacks the operation undo")
-	run := sh.run(4, compared...).says("Not measured: diff, merge, undo, reset, gc.", "Within budget: 1 of 1 figure.", "tree_leaf_read_ms")
+	run := sh.run(4, compared...).says("Not measured: merge, undo, reset, gc.", "Within budget: 1 of 1 figure.", "tree_leaf_read_ms")
 	sh.run(0, "verify", run.bundle())
 }

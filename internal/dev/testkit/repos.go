@@ -81,20 +81,33 @@ func Must(t *testing.T, err error) {
 	}
 }
 
-// SuiteCheckout returns a new Git repository with the suite's source in one
-// commit. As -engine it means its baseline, which a test may then change.
+// SuiteCheckout returns a new Git repository with the suite's source in one commit.
 func SuiteCheckout(t *testing.T) string {
 	t.Helper()
+	return checkoutOf(t, ".")
+}
+
+// BaselineCheckout is SuiteCheckout with only what the baseline's adapter is built from.
+// As -engine it means that baseline, which a test may then change.
+func BaselineCheckout(t *testing.T) string {
+	t.Helper()
+	return checkoutOf(t, "go.mod", "go.sum", "internal/engine/baseline", "internal/engine/protocol")
+}
+
+func checkoutOf(t *testing.T, paths ...string) string {
+	t.Helper()
 	dir := t.TempDir()
-	Must(t, fs.WalkDir(os.DirFS(Root()), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err == nil && entry.IsDir() && (name == ".git" || name == "results"):
-			return fs.SkipDir
-		case err == nil && !entry.IsDir() && frozen.InSuite(name):
-			Write(t, dir, name, Read(t, Root(), name))
-		}
-		return err
-	}))
+	for _, path := range paths {
+		Must(t, fs.WalkDir(os.DirFS(Root()), path, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case err == nil && entry.IsDir() && (name == ".git" || name == "results"):
+				return fs.SkipDir
+			case err == nil && !entry.IsDir() && frozen.InSuite(name):
+				Write(t, dir, name, Read(t, Root(), name))
+			}
+			return err
+		}))
+	}
 	Commit(t, dir, "the suite")
 	return dir
 }
@@ -103,7 +116,7 @@ func SuiteCheckout(t *testing.T) string {
 // the Go file given, with the text FAULT in it replaced by the fault's name.
 func PlantedEngine(t *testing.T, adapterFile, fault string) string {
 	t.Helper()
-	dir := SuiteCheckout(t)
+	dir := BaselineCheckout(t)
 	Write(t, dir, bundle.BaselineAdapter+"/main.go", strings.Replace(Read(t, ".", adapterFile), "FAULT", fault, 1))
 	return dir
 }
