@@ -4,10 +4,10 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/argonbench/argonbench/internal/bundle"
+	"github.com/argonbench/argonbench/internal/search"
 	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/suite/audit"
 	"github.com/argonbench/argonbench/internal/sys/textfile"
@@ -34,10 +34,11 @@ func declareAudit(flags *flag.FlagSet) action {
 	declareMongod(flags)
 	return func(ctx context.Context, a *app, _ []string) error {
 		return a.runOrResume(ctx, run, lastStage, func() (plan suite.Plan, err error) {
-			config, err := settle()
+			options, err := settle()
 			if err != nil {
 				return plan, err
 			}
+			config := audit.Config{Options: options, EveryTriple: triesEveryOne(flags)}
 			checkout, err := engine.selected(suite.BuiltIn)
 			if err != nil {
 				return plan, err
@@ -49,18 +50,17 @@ func declareAudit(flags *flag.FlagSet) action {
 
 // declareSearch declares the options that the audits of an engine and of a sync tool share. enumerated
 // names the programs that come before the random ones, and readReplay returns the steps of -replay.
-func declareSearch(flags *flag.FlagSet, enumerated string, readReplay func() (string, error)) (settle func() (audit.Config, error)) {
-	var config audit.Config
+func declareSearch(flags *flag.FlagSet, enumerated string, readReplay func() (string, error)) (settle func() (search.Options, error)) {
+	var config search.Options
 	flags.Uint64Var(&config.Seed, "seed", 0, "seed of the random programs (default: a new one)")
 	flags.DurationVar(&config.Duration, "duration", time.Minute,
 		fmt.Sprintf("how long to try %ss and random programs; if it is not given, every %[1]s is tried first", enumerated))
 	flags.DurationVar(&config.Shrink, "shrink", 2*time.Minute, "how long to spend on cutting down the steps of each miss; with -replay, only if given")
-	return func() (replay audit.Config, err error) {
+	return func() (replay search.Options, err error) {
 		if !wasGiven(flags, "replay") {
 			if !wasGiven(flags, "seed") {
-				config.Seed = 1 + rand.Uint64N(1e9)
+				config.Seed = newSeed()
 			}
-			config.EveryTriple = !wasGiven(flags, "duration")
 			return config, nil
 		}
 		if wasGiven(flags, "seed") || wasGiven(flags, "duration") {
@@ -74,6 +74,11 @@ func declareSearch(flags *flag.FlagSet, enumerated string, readReplay func() (st
 		}
 		return replay, nil
 	}
+}
+
+// triesEveryOne says whether a search tries all its enumerated programs before its time starts to count.
+func triesEveryOne(flags *flag.FlagSet) bool {
+	return !wasGiven(flags, "replay") && !wasGiven(flags, "duration")
 }
 
 func readSteps(path string) (string, error) {

@@ -66,10 +66,10 @@ func declareVerify(flags *flag.FlagSet) action {
 	expectation("expect-engine-commit", "fail unless the engine was exactly this `commit`", hash, hashForm, &expect.EngineCommit)
 	expectation("expect-suite-commit", "fail unless the suite was exactly this `commit`", hash, hashForm, &expect.SuiteCommit)
 	expectation("expect-go", "fail unless this `version` of Go built both", `^(go)?\d`, "a version such as 1.26.6", &expect.Go)
-	signers := fileFlag(flags, "signers", "fail unless a key in this allowed_signers `file` signed the bundle")
+	signers := localFlag(flags, "signers", "fail unless a key in this allowed_signers `file` signed the bundle", absolute)
 	return func(ctx context.Context, a *app, args []string) (err error) {
-		if *signers != "" {
-			if expect.Signers, err = sign.ReadSigners(*signers); err != nil {
+		if signers.value != "" {
+			if expect.Signers, err = sign.ReadSigners(signers.value); err != nil {
 				return err
 			}
 		}

@@ -26,6 +26,7 @@ type localValue struct {
 
 func (v *localValue) String() string { return v.value }
 
+// Set refuses an empty value, so that an unset variable in CI cannot turn a check off.
 func (v *localValue) Set(text string) (err error) {
 	if strings.TrimSpace(text) == "" {
 		return errors.New("it is empty")

@@ -3,12 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/result/publish"
@@ -17,30 +15,18 @@ import (
 	"github.com/argonbench/argonbench/internal/study"
 )
 
-// fileFlag refuses an empty value, so that an unset variable in CI cannot turn a check off.
-func fileFlag(flags *flag.FlagSet, name, usage string) *string {
-	var path string
-	flags.Func(name, usage, func(text string) error {
-		if path = text; strings.TrimSpace(text) == "" {
-			return errors.New("expected the path of a file")
-		}
-		return nil
-	})
-	return &path
-}
-
 const keyUsage = "the `file` of an SSH key; for a public key, or one with a passphrase, the agent signs"
 
 func declareSign(flags *flag.FlagSet) action {
-	keyFile := fileFlag(flags, "key", keyUsage)
+	keyFile := localFlag(flags, "key", keyUsage, absolute)
 	return func(ctx context.Context, a *app, args []string) error {
-		if *keyFile == "" {
+		if keyFile.value == "" {
 			return usagef("sign needs -key FILE; see: argonbench help sign")
 		}
 		if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
 			return usagef("%s is not a directory: sign the folder, and then pack it", args[0])
 		}
-		key, err := sign.OpenKey(ctx, *keyFile)
+		key, err := sign.OpenKey(ctx, keyFile.value)
 		if err != nil {
 			return err
 		}
@@ -62,10 +48,10 @@ func declareSign(flags *flag.FlagSet) action {
 func declarePublish(flags *flag.FlagSet) action {
 	var options publish.Options
 	flags.BoolVar(&options.WithoutSources, "without-sources", false, "leave out the archives and the patch, for code that may not be passed on")
-	keyFile := fileFlag(flags, "key", "sign the copy with "+keyUsage)
+	keyFile := localFlag(flags, "key", "sign the copy with "+keyUsage, absolute)
 	return func(ctx context.Context, a *app, args []string) (err error) {
-		if *keyFile != "" {
-			if options.Key, err = sign.OpenKey(ctx, *keyFile); err != nil {
+		if keyFile.value != "" {
+			if options.Key, err = sign.OpenKey(ctx, keyFile.value); err != nil {
 				return err
 			}
 			defer options.Key.Close()

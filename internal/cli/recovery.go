@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"math/rand/v2"
 	"strconv"
 	"strings"
 
@@ -36,7 +35,7 @@ func declareRecovery(flags *flag.FlagSet) action {
 	declareMongod(flags)
 	return func(ctx context.Context, a *app, _ []string) error {
 		return a.runOrResume(ctx, run, lastStage, func() (plan suite.Plan, err error) {
-			if err := config.Complete(1 + rand.Uint64N(1e9)); err != nil {
+			if err := config.Complete(newSeed()); err != nil {
 				return plan, usagef("%v", err)
 			}
 			if config.Release, err = release.selected(engine); err != nil {

@@ -36,11 +36,11 @@ func declareAuditTool(flags *flag.FlagSet) action {
 	return func(ctx context.Context, a *app, _ []string) error {
 		return a.runOrResume(ctx, run, lastStage, func() (suite.Plan, error) {
 			settleConditions()
-			s, err := settleSearch()
+			options, err := settleSearch()
 			if err != nil {
 				return suite.Plan{}, err
 			}
-			config.Seed, config.Duration, config.EveryHazard, config.Shrink, config.Replay = s.Seed, s.Duration, s.EveryTriple, s.Shrink, s.Replay
+			config.Options, config.EveryHazard = options, triesEveryOne(flags)
 			if err := host.choose(&config.Config); err != nil {
 				return suite.Plan{}, usagef("%v", err)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
 	"github.com/argonbench/argonbench/internal/source/frozen"
+	"github.com/argonbench/argonbench/internal/suite"
 	"github.com/argonbench/argonbench/internal/sys/desktop"
 )
 
@@ -46,23 +47,18 @@ func (f *Findings) checkSources(ctx context.Context) bool {
 	return true
 }
 
-func checkProvenance(header *bundle.Header) (problems []string) {
+func checkProvenance(header *bundle.Header) (problems suite.Problems) {
 	if header.Foreign() {
 		return nil
 	}
 	p := &header.Provenance
-	require := func(holds bool, otherwise string) {
-		if !holds {
-			problems = append(problems, otherwise)
-		}
-	}
-	require(p.Suite.ExecutableSourceSHA256 == p.Suite.SourceSHA256, "the suite's two source hashes differ")
-	require(!p.Suite.Dirty || p.Suite.ReleaseTag == "", "the suite is dirty, yet labelled a release")
-	require(p.Kind == bundle.KindSnapshot || p.Kind == bundle.KindCommitted && p.Engine != nil && !p.Engine.Dirty,
-		fmt.Sprintf("its kind %q does not fit its engine", p.Kind))
+	problems.Unless(p.Suite.ExecutableSourceSHA256 == p.Suite.SourceSHA256, "the suite's two source hashes differ")
+	problems.Unless(!p.Suite.Dirty || p.Suite.ReleaseTag == "", "the suite is dirty, yet labelled a release")
+	problems.Unless(p.Kind == bundle.KindSnapshot || p.Kind == bundle.KindCommitted && p.Engine != nil && !p.Engine.Dirty,
+		"its kind %q does not fit its engine", p.Kind)
 	for _, build := range p.Builds() {
 		version, _, _ := strings.Cut(build.Toolchain(), " ")
-		require(strings.HasPrefix(build.ModuleInfo, "go\t"+version), "a build's go_version is not that of its module_info")
+		problems.Unless(strings.HasPrefix(build.ModuleInfo, "go\t"+version), "a build's go_version is not that of its module_info")
 	}
 	for _, side := range p.Sides() {
 		engine, build := p.Of(side)
@@ -73,11 +69,11 @@ func checkProvenance(header *bundle.Header) (problems []string) {
 		case engine.HoldsBaseline():
 			name = bundle.Baseline
 		}
-		require(build != nil, fmt.Sprintf("the %s has no build", side))
-		require(engine.Name == name, fmt.Sprintf("the %s is called %q, but its source is that of %s", side, engine.Name, name))
-		require(!engine.Dirty || engine.ReleaseTag == "", fmt.Sprintf("the %s is dirty, yet labelled a release", side))
-		require(engine.Dirty || engine.TrackedDiffSHA256 == frozen.SHA256(nil) && len(engine.DirtyReasons) == 0,
-			fmt.Sprintf("the %s has uncommitted changes, yet is not called dirty", side))
+		problems.Unless(build != nil, "the %s has no build", side)
+		problems.Unless(engine.Name == name, "the %s is called %q, but its source is that of %s", side, engine.Name, name)
+		problems.Unless(!engine.Dirty || engine.ReleaseTag == "", "the %s is dirty, yet labelled a release", side)
+		problems.Unless(engine.Dirty || engine.TrackedDiffSHA256 == frozen.SHA256(nil) && len(engine.DirtyReasons) == 0,
+			"the %s has uncommitted changes, yet is not called dirty", side)
 	}
 	return problems
 }

@@ -191,7 +191,7 @@ func TestTheSearchGoesOnAfterAMiss(t *testing.T) {
 		what := fmt.Sprintf("the %s of b%d", []string{"log", "database"}[at%2], at)
 		return outcome{taken: steps[:at+1], miss: suite.Wrong(what, 1, 2)}.missed(), nil
 	}
-	testkit.Must(t, s.tryAll(t.Context(), Config{Duration: time.Nanosecond, EveryTriple: true}))
+	testkit.Must(t, s.tryAll(t.Context(), Config{Options: search.Options{Duration: time.Nanosecond}, EveryTriple: true}))
 	const want = "It tried 36 of 36 pairs and 216 of 216 triples of operations, and 1 random program of seed 0."
 	if got := s.tried.summary(Config{}); len(s.Misses) != 2 || got != want {
 		t.Errorf("it has %d misses. %s", len(s.Misses), got)
@@ -201,9 +201,9 @@ func TestTheSearchGoesOnAfterAMiss(t *testing.T) {
 func TestAMissIsShrunkAndKept(t *testing.T) {
 	t.Parallel()
 	run := enginetest.Run(t, enginetest.Deployment(t), "deletes are lost")
-	config := Config{Shrink: time.Hour, Replay: opening + `insert a orders {"_id": "x"}
+	config := Config{Options: search.Options{Shrink: time.Hour, Replay: opening + `insert a orders {"_id": "x"}
 		delete a items {"_id": "d0"}
-		barrier a`}
+		barrier a`}}
 	_, err := auditor{run, config}.search(t.Context())
 	const shortest = "seed items 1\nimport\ncheckout a main\nstart a\ndelete a items {\"_id\":\"d0\"}\nbarrier a\n"
 	if kept := mustParse(testkit.Read(t, run.Path(), search.StepsFile)).String(); kept != shortest || !suite.IsWrong(err) {

@@ -26,8 +26,8 @@ type Result struct {
 
 // A Search is what was tried within the contract.
 type Search struct {
-	Programs int            `json:"programs"`
-	Steps    map[string]int `json:"steps"` // by kind
+	Programs int         `json:"programs"`
+	Steps    suite.Steps `json:"steps"`
 	// Lacking names the operations that were left out, because the engine lacks them.
 	Lacking []string `json:"lacking,omitempty"`
 	// Pairs and Triples are the ordered ones of operations, each of which is a program.
@@ -66,26 +66,22 @@ func (s *Search) total() (steps int) {
 }
 
 // Check implements suite.Result.
-func (r *Result) Check() (problems []string) {
-	require := func(holds bool, problem string, args ...any) {
-		if !holds {
-			problems = append(problems, fmt.Sprintf(problem, args...))
-		}
-	}
-	require(r.Provenance.Engine != nil, "it names no engine")
-	require(r.Search.Programs > 0 && r.Search.Steps["import"] == r.Search.Programs,
+func (r *Result) Check() []string {
+	var problems suite.Problems
+	problems.Unless(r.Provenance.Engine != nil, "it names no engine")
+	problems.Unless(r.Search.Programs > 0 && r.Search.Steps["import"] == r.Search.Programs,
 		"it has %d programs and %d imports", r.Search.Programs, r.Search.Steps["import"])
 	pairs, triples := r.Search.Pairs, r.Search.Triples
-	require(pairs.Tried == pairs.Of && triples.Tried <= triples.Of && pairs.Tried+triples.Tried+r.Search.Random <= r.Search.Programs,
+	problems.Unless(pairs.Tried == pairs.Of && triples.Tried <= triples.Of && pairs.Tried+triples.Tried+r.Search.Random <= r.Search.Programs,
 		"its pairs, triples and random programs do not fit its %d programs", r.Search.Programs)
 	for _, verb := range slices.Sorted(maps.Keys(r.Search.Steps)) {
-		require(r.Search.Steps[verb] > 0, "it has %d steps of the kind %q", r.Search.Steps[verb], verb)
+		problems.Unless(r.Search.Steps[verb] > 0, "it has %d steps of the kind %q", r.Search.Steps[verb], verb)
 	}
-	require((len(r.Hazards) == 0) == (r.Config.Replay != ""), "only a replay leaves out the behaviours beyond the contract")
-	require(slices.EqualFunc(r.Behaviours, r.Hazards, func(b Behaviour, h bundle.Hazard) bool { return b.ID == h.ID }),
+	problems.Unless((len(r.Hazards) == 0) == (r.Config.Replay != ""), "only a replay leaves out the behaviours beyond the contract")
+	problems.Unless(slices.EqualFunc(r.Behaviours, r.Hazards, func(b Behaviour, h bundle.Hazard) bool { return b.ID == h.ID }),
 		"its behaviours are not those that it lists as hazards")
 	for _, b := range r.Behaviours {
-		require(slices.Contains([]string{right, refusedLoudly, silentlyWrong}, b.Score) && (b.Score == right) == (b.Detail == ""),
+		problems.Unless(slices.Contains([]string{right, refusedLoudly, silentlyWrong}, b.Score) && (b.Score == right) == (b.Detail == ""),
 			"the score of %q does not fit its detail", b.ID)
 	}
 	return problems
@@ -95,10 +91,7 @@ func (r *Result) Check() (problems []string) {
 func (r *Result) Outline() suite.Outline {
 	outline := suite.Outline{Subject: r.Provenance.Engine.Label(), Scope: page.Plural(r.Search.total(), "step")}
 	outline.Conditions = suite.Workload(r.Config, "seed")
-	for _, verb := range slices.Sorted(maps.Keys(r.Search.Steps)) {
-		outline.Figures = append(outline.Figures,
-			bundle.Figure{Case: "step=" + verb, Metric: stepsMetric.Name, Value: float64(r.Search.Steps[verb]), Unit: stepsMetric.Unit})
-	}
+	outline.Figures = r.Search.Steps.Figures(stepsMetric)
 	for _, b := range r.Behaviours {
 		outline.Verdicts = append(outline.Verdicts, bundle.Verdict{Case: "contract=beyond", Of: b.ID, Verdict: b.Score, Detail: b.Detail})
 	}
@@ -174,11 +167,7 @@ func (r *Result) details() (blocks []page.Block) {
 }
 
 func (r *Result) steps() []page.Block {
-	table := page.Table{Figures: true, Header: []string{"Step", "Times taken"}}
-	for _, verb := range slices.Sorted(maps.Keys(r.Search.Steps)) {
-		table.Rows = append(table.Rows, []string{verb, page.Count(r.Search.Steps[verb])})
-	}
-	blocks := []page.Block{page.Heading("What was tried"), page.Details{Title: "Steps of each kind", Blocks: []page.Block{table}}}
+	blocks := []page.Block{page.Heading("What was tried"), page.Details{Title: "Steps of each kind", Blocks: []page.Block{r.Search.Steps.Table()}}}
 	if r.Config.Replay != "" {
 		blocks = append(blocks, page.Command(strings.TrimSpace(r.Config.Replay)))
 	}

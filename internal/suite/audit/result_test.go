@@ -9,11 +9,12 @@ import (
 	"github.com/argonbench/argonbench/internal/dev/testkit"
 	"github.com/argonbench/argonbench/internal/page"
 	"github.com/argonbench/argonbench/internal/page/html"
+	"github.com/argonbench/argonbench/internal/search"
 )
 
 func TestThePageLeadsWithWhatWasTriedAndWhatWasSilentlyWrong(t *testing.T) {
 	t.Parallel()
-	r := &Result{Config: Config{Seed: 3}, Search: Search{
+	r := &Result{Config: Config{Options: search.Options{Seed: 3}}, Search: Search{
 		Programs: 50, Steps: map[string]int{"import": 50}, Pairs: Coverage{36, 36}, Triples: Coverage{8, 216}, Random: 2,
 	}}
 	r.Provenance.Engine = new(bundle.Engine)

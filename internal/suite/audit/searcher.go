@@ -112,7 +112,7 @@ func (s *searcher) tryFixed(ctx context.Context) error {
 		return err
 	}
 	s.mode = brisk
-	_, err := s.tryEach(ctx, tables(s.without()), longest)
+	_, err := s.tryEach(ctx, tables(s.without()), search.Longest)
 	return err
 }
 
@@ -162,14 +162,14 @@ func (s *searcher) tryAll(ctx context.Context, c Config) (err error) {
 	if err := s.tryFixed(ctx); err != nil {
 		return err
 	}
-	if s.tried.Pairs, err = s.tryOrders(ctx, orders(2, s.without()), longest); err != nil {
+	if s.tried.Pairs, err = s.tryOrders(ctx, orders(2, s.without()), search.Longest); err != nil {
 		return err
 	}
 	triples := orders(3, s.without())
 	rand.New(rand.NewPCG(c.Seed, 0)).Shuffle(len(triples), func(i, j int) { triples[i], triples[j] = triples[j], triples[i] })
 	began, forTriples := time.Now(), c.Duration/2
 	if c.EveryTriple {
-		forTriples = longest
+		forTriples = search.Longest
 	}
 	if s.tried.Triples, err = s.tryOrders(ctx, triples, forTriples); err != nil {
 		return err

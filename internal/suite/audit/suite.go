@@ -16,35 +16,15 @@ import (
 // Kind is the suite's entry in the wiring.
 var Kind = suite.Kind{Name: "audit", Open: open, NewResult: func() suite.Result { return new(Result) }}
 
-const longest = 7 * 24 * time.Hour
-
 // Config says what the audit command tries.
 type Config struct {
-	Seed uint64 `json:"seed,omitempty"`
-	// Duration is the time after which no further triple or random program is begun.
-	Duration time.Duration `json:"duration_ns,omitempty"`
+	search.Options
 	// EveryTriple tries them all first, and leaves the whole Duration to random programs.
 	EveryTriple bool `json:"every_triple,omitempty"`
-	// Shrink is the time that may go on cutting down the steps of each miss.
-	Shrink time.Duration `json:"shrink_ns"`
-	// Replay is the text of a program to run, in place of all others.
-	Replay string `json:"replay,omitempty"`
 }
 
 // Validate names the first flag whose value cannot be run.
-func (c Config) Validate() error {
-	switch {
-	case c.Shrink < 0 || c.Shrink > longest:
-		return fmt.Errorf("-shrink must be from 0 to %s", longest)
-	case c.Replay != "":
-		if _, err := parse(c.Replay); err != nil {
-			return fmt.Errorf("-replay: %w", err)
-		}
-	case c.Duration <= 0 || c.Duration > longest:
-		return fmt.Errorf("-duration must be above 0 and at most %s", longest)
-	}
-	return nil
-}
+func (c Config) Validate() error { return search.Validate(c.Options, parse) }
 
 func (c Config) trials() []trial {
 	if c.Replay != "" {
@@ -81,11 +61,7 @@ func open(run *suite.Run) (suite.Suite, error) {
 			return record{Behaviour: &behaviour}, err
 		}})
 	}
-	title := fmt.Sprint("programs of seed ", a.config.Seed)
-	if a.config.Replay != "" {
-		title = "the steps to replay"
-	}
-	cells = append(cells, suite.Cell{ID: "search", Title: title, Estimate: a.config.Duration, Measure: a.search})
+	cells = append(cells, suite.Cell{ID: "search", Title: a.config.Title(), Estimate: a.config.Duration, Measure: a.search})
 	s := suite.Suite{Timeout: a.config.Duration + search.MostMisses*a.config.Shrink + 3*time.Hour, Members: 1, Cells: suite.Fixed(cells), Result: a.result}
 	return s, cmp.Or(a.config.Validate(), engine.CheckEnvironment())
 }

@@ -21,31 +21,18 @@ var AuditKind = suite.Kind{Name: "sync-audit", Open: openAudit, NewResult: func(
 // An AuditConfig says which tool is audited, and with which programs.
 type AuditConfig struct {
 	Config
-	Seed uint64 `json:"seed,omitempty"`
-	// Duration is the time after which no further program is begun.
-	Duration time.Duration `json:"duration_ns,omitempty"`
+	search.Options
 	// EveryHazard tries them all first, and leaves the whole Duration to random programs.
 	EveryHazard bool `json:"every_hazard,omitempty"`
-	// Shrink is the time that may go on cutting down the steps of each loss.
-	Shrink time.Duration `json:"shrink_ns"`
-	// Replay is the text of a program to run, in place of all others.
-	Replay string `json:"replay,omitempty"`
 }
 
 // Check says what is wrong with the configuration, in terms of flags.
 func (c AuditConfig) Check() error {
-	const longest = 7 * 24 * time.Hour
-	switch {
-	case len(c.Tools) != 1:
+	if len(c.Tools) != 1 {
 		return errors.New("-tool takes one shipped tool, definition's file or plugin's folder")
-	case c.Shrink < 0 || c.Shrink > longest:
-		return fmt.Errorf("-shrink must be from 0 to %s", longest)
-	case c.Replay != "":
-		if _, err := hazard.Parse(c.Replay); err != nil {
-			return fmt.Errorf("-replay: %w", err)
-		}
-	case c.Duration <= 0 || c.Duration > longest:
-		return fmt.Errorf("-duration must be above 0 and at most %s", longest)
+	}
+	if err := search.Validate(c.Options, hazard.Parse); err != nil {
+		return err
 	}
 	return c.Config.Check()
 }
@@ -79,10 +66,7 @@ func openAudit(run *suite.Run) (suite.Suite, error) {
 			_ = run.KeepIfWrong(miss.Failure()) // now, in case this process is killed; the stage does it again
 		},
 	}
-	cell := suite.Cell{ID: "search", Title: fmt.Sprint("programs of seed ", a.options.Seed), Estimate: a.options.Duration, Measure: a.measure}
-	if a.options.Replay != "" {
-		cell.Title = "the steps to replay"
-	}
+	cell := suite.Cell{ID: "search", Title: a.options.Title(), Estimate: a.options.Duration, Measure: a.measure}
 	s := b.stages(1)
 	s.Provision, s.Seed, s.Cells, s.Result = b.makeRemoteFolder, nil, suite.Fixed([]suite.Cell{cell}), a.result
 	return s, nil

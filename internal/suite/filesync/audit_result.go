@@ -2,7 +2,6 @@ package filesync
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,10 +26,10 @@ type Audit struct {
 
 // Tried counts what an audit played.
 type Tried struct {
-	Programs int            `json:"programs"`
-	Hazards  int            `json:"hazards"` // one program may hold many
-	Random   int            `json:"random_programs"`
-	Steps    map[string]int `json:"steps"` // by kind
+	Programs int         `json:"programs"`
+	Hazards  int         `json:"hazards"` // one program may hold many
+	Random   int         `json:"random_programs"`
+	Steps    suite.Steps `json:"steps"`
 	// FailedLoudly counts the programs with that outcome.
 	FailedLoudly    int            `json:"failed_loudly"`
 	ShortestFailure *hazard.Result `json:"shortest_failure,omitempty"`
@@ -41,21 +40,18 @@ func (r *Audit) Check() []string {
 	if err := r.Config.Check(); err != nil {
 		return []string{"config: " + err.Error()}
 	}
-	var f findings
+	var problems suite.Problems
 	t := r.Tried
-	f.unless(t.Programs >= max(1, t.Random, t.FailedLoudly), "its counts of programs do not fit together")
-	f.unless((t.FailedLoudly > 0) == (t.ShortestFailure != nil), "its count of failures does not fit the one that it shows")
-	f.unless(slices.Contains(r.Provenance.Programs, r.Tool.program()), "the tool's version or hash is not the provenance's")
-	return f
+	problems.Unless(t.Programs >= max(1, t.Random, t.FailedLoudly), "its counts of programs do not fit together")
+	problems.Unless((t.FailedLoudly > 0) == (t.ShortestFailure != nil), "its count of failures does not fit the one that it shows")
+	problems.Unless(slices.Contains(r.Provenance.Programs, r.Tool.program()), "the tool's version or hash is not the provenance's")
+	return problems
 }
 
 // Outline implements suite.Result.
 func (r *Audit) Outline() suite.Outline {
 	outline := suite.Outline{Subject: r.Tool.Name, Scope: page.Plural(r.Tried.Programs, "program")}
-	for _, verb := range slices.Sorted(maps.Keys(r.Tried.Steps)) {
-		outline.Figures = append(outline.Figures,
-			bundle.Figure{Case: "step=" + verb, Metric: auditedSteps.Name, Value: float64(r.Tried.Steps[verb]), Unit: auditedSteps.Unit})
-	}
+	outline.Figures = r.Tried.Steps.Figures(auditedSteps)
 	if r.Tried.FailedLoudly > 0 {
 		outline.Outcome = string(hazard.FailedLoudly)
 	}
@@ -72,11 +68,7 @@ func (r *Audit) Document() page.Document {
 	lead := append(hostNotice([]Identity{r.Tool}), page.Notice{
 		Tone: page.Good, Title: r.Tool.Name + " lost nothing.", Text: "The audit played " + played + ". That is a search, and no proof.",
 	})
-	table := page.Table{Figures: true, Header: []string{"Step", "Times taken"}}
-	for _, verb := range slices.Sorted(maps.Keys(t.Steps)) {
-		table.Rows = append(table.Rows, []string{verb, page.Count(t.Steps[verb])})
-	}
-	body := []page.Block{page.Heading("What was tried"), table}
+	body := []page.Block{page.Heading("What was tried"), t.Steps.Table()}
 	if r.Config.Replay != "" {
 		body = append(body, page.Command(strings.TrimSpace(r.Config.Replay)))
 	}

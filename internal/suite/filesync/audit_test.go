@@ -16,7 +16,7 @@ import (
 
 func audited(t *testing.T, d tool.Definition) (*suite.Run, error) {
 	t.Helper()
-	c := AuditConfig{Config: small(d), Seed: 1, Duration: time.Nanosecond, EveryHazard: true}
+	c := AuditConfig{Config: small(d), Options: search.Options{Seed: 1, Duration: time.Nanosecond}, EveryHazard: true}
 	run, s := seededAs(t, AuditKind, c, nil, "")
 	_, err := cellsOf(s)[0].Measure(t.Context())
 	return run, err

@@ -113,24 +113,24 @@ func (c *Comparison) Check() []string {
 	if err := c.Config.Check(); err != nil {
 		return []string{"config: " + err.Error()}
 	}
-	f := c.sideBySide().checkTools()
-	f.unless(len(c.Blocks) <= paired.MostBlocks, "has %d blocks", len(c.Blocks))
+	problems := c.sideBySide().checkTools()
+	problems.Unless(len(c.Blocks) <= paired.MostBlocks, "has %d blocks", len(c.Blocks))
 	for _, t := range c.Tools {
 		uncounted := slices.ContainsFunc(t.Rounds, func(r Round) bool {
 			return slices.ContainsFunc(r.Steps, func(s Step) bool {
 				return s.Traffic == nil || min(s.Traffic.Uploaded, s.Traffic.Downloaded, int64(s.Traffic.requestCount())) < 0
 			})
 		})
-		f.unless(!uncounted || c.Config.counts() == nil, "%s: a step has no counts", t.Name)
+		problems.Unless(!uncounted || c.Config.counts() == nil, "%s: a step has no counts", t.Name)
 	}
-	if f != nil {
-		return f
+	if problems != nil {
+		return problems
 	}
 	want := c.Comparison()
-	f = want.CheckBlocks()
-	f.unless(slices.EqualFunc(c.Findings, findingsOf(want), Finding.agrees), "the findings are not those that the rounds give")
-	f.unless(c.Verdict == want.Verdict, "the verdict is %q, and the rounds give %q", c.Verdict, want.Verdict)
-	return f
+	problems = want.CheckBlocks()
+	problems.Unless(slices.EqualFunc(c.Findings, findingsOf(want), Finding.agrees), "the findings are not those that the rounds give")
+	problems.Unless(c.Verdict == want.Verdict, "the verdict is %q, and the rounds give %q", c.Verdict, want.Verdict)
+	return problems
 }
 
 func (f Finding) agrees(want Finding) bool {
