@@ -86,7 +86,7 @@ func TestAnAgentSignsForAKeyWithAPassphraseAndForACertificate(t *testing.T) {
 	helped.using("ssh-add").run(0, "key")
 	sh.using("ssh-keygen").run(0, "-p", "-P", "", "-N", "a passphrase", "-f", "key")
 
-	sh.run(1, "sign", dir, "-key", "key").says("ssh-add key")
+	sh.run(1, "sign", dir, "-key", "key").says("ssh-add " + sh.path("key"))
 	for key, signers := range map[string]string{"key": "key.signers", "key.pub": "key.signers", "key-cert.pub": "authority.signers"} {
 		helped.run(0, "sign", dir, "-key", key)
 		sh.stockVerify(dir, signers)
