@@ -113,19 +113,9 @@ func markdownCells(row string) []string {
 	return cells
 }
 
-// CompareFigures names each way in which the tables that a report shows differ from those
-// that it should show. Tables are paired by header and order. The order of rows, the marks
-// on figures, and all other tables are the report's look, and are ignored.
-func CompareFigures(want, shown []Table) (problems []string) {
-	wanted, found := byHeader(want), byHeader(shown)
-	for _, header := range slices.Sorted(maps.Keys(wanted)) {
-		problems = append(problems, compareTables(wanted[header], found[header])...)
-	}
-	return problems
-}
-
-// CompareShown is CompareFigures for a report of another release, which may lack tables, and
-// may have those in earlier. unknown has the tables whose header is in neither list.
+// CompareShown names each way in which the tables that a report shows differ from those that it should show.
+// Tables are paired by header and order; the order of rows and the marks on figures are ignored. A report of another
+// release may lack tables, and may have those in earlier. unknown has the tables whose header is in neither list.
 func CompareShown(want, earlier, shown []Table) (problems []string, unknown []Table) {
 	wanted, formerly, found := byHeader(want), byHeader(earlier), byHeader(shown)
 	for _, header := range slices.Sorted(maps.Keys(found)) {

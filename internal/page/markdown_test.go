@@ -27,12 +27,13 @@ func TestACheckedTableIsReadBackWhateverItsCellsHold(t *testing.T) {
 		table.SetLink(len(table.Rows)-1, 0, Link{Path: "steps/(a)/report.md"})
 	}
 	text := Markdown([]Block{table})
-	if problems := CompareFigures([]Table{table}, MarkdownTables([]byte(text))); problems != nil || !strings.Contains(text, "](steps/%28a%29/") {
+	if problems, lacking := CompareShown(MarkdownTables([]byte(text)), nil, []Table{table}); problems != nil || lacking != nil || !strings.Contains(text, "](steps/%28a%29/") {
 		t.Errorf("%q in:\n%s", problems, text)
 	}
 	// An earlier release wrote such characters as they were.
 	old := Table{Header: table.Header, Rows: [][]string{{"a\a@b", "1"}}}
-	if problems := CompareFigures([]Table{old}, MarkdownTables([]byte("| Name | ms |\n|---|---|\n| a\a@b | 1 |\n"))); problems != nil {
-		t.Error(problems)
+	shown := MarkdownTables([]byte("| Name | ms |\n|---|---|\n| a\a@b | 1 |\n"))
+	if problems, lacking := CompareShown(shown, nil, []Table{old}); problems != nil || lacking != nil {
+		t.Error(problems, lacking)
 	}
 }

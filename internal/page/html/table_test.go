@@ -29,7 +29,7 @@ func TestTablesRoundTrip(t *testing.T) {
 func TestTablesShowAnEditedFigure(t *testing.T) {
 	want := page.Table{Header: []string{"operation", "p50"}, Rows: [][]string{{"fork_ms", "12.345"}}, Figures: true}
 	shown, err := Tables([]byte(strings.Replace(render(t, want), "12.345", "2.345", 1)))
-	if problems := page.CompareFigures([]page.Table{want}, shown); err != nil || len(problems) == 0 {
+	if problems, _ := page.CompareShown([]page.Table{want}, nil, shown); err != nil || len(problems) == 0 {
 		t.Errorf("the edit went unnoticed: %v, %v", shown, err)
 	}
 }

@@ -39,8 +39,10 @@ func wantInReport(t *testing.T, r *Result, texts ...string) {
 	shown, err := html.Tables(rendered)
 	must(t, err)
 	figures := page.FigureTables(slices.Concat(document.Lead, document.Body))
-	if problems := slices.Concat(page.CompareFigures(figures, shown), page.CompareFigures(figures, page.MarkdownTables(document.Markdown()))); problems != nil {
-		t.Error("the reports would not verify:", problems)
+	for _, tables := range [][]page.Table{shown, page.MarkdownTables(document.Markdown())} {
+		if problems, lacking := page.CompareShown(tables, nil, figures); problems != nil || lacking != nil {
+			t.Error("the reports would not verify:", problems, lacking)
+		}
 	}
 	report := string(document.Markdown())
 	for _, text := range texts {

@@ -87,8 +87,8 @@ func TestTheFirstScreenNamesItsRunAndLeadsToDoubtfulCells(t *testing.T) {
 	document := r.Document()
 	inHTML, err := html.Tables(web)
 	for _, shown := range [][]page.Table{inHTML, page.MarkdownTables(document.Markdown())} {
-		if problems := page.CompareFigures(page.FigureTables(document.Lead), shown); err != nil || len(problems) > 0 {
-			t.Errorf("%v (%v)", problems, err)
+		if problems, lacking := page.CompareShown(shown, nil, page.FigureTables(document.Lead)); err != nil || problems != nil || lacking != nil {
+			t.Errorf("%v, and it lacks %v (%v)", problems, lacking, err)
 		}
 	}
 }
