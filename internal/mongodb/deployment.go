@@ -39,6 +39,8 @@ type Deployment struct {
 	// If the server will not tell it, it is a hash of the members' addresses.
 	ID      string
 	Version string
+	// MostDropped is how many files of dropped collections and indexes mongod may hold before it is Crowded.
+	MostDropped uint64
 
 	config  replicaSetConfig
 	private *replicaSet
@@ -59,7 +61,7 @@ type helloReply struct {
 
 // Connect connects to an existing deployment and checks that it will do.
 func Connect(ctx context.Context, uri secret.String) (*Deployment, error) {
-	d := &Deployment{URI: secret.New(withoutPoolLimit(uri.Reveal()))}
+	d := &Deployment{URI: secret.New(withoutPoolLimit(uri.Reveal())), MostDropped: mostDropped}
 	err := d.options().Validate()
 	if err == nil {
 		d.Client, err = d.NewClient()

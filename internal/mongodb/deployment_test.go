@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -214,12 +212,11 @@ func blamesAPause(t *testing.T, d *mongodb.Deployment) {
 }
 
 func TestAnIllegalInstructionIsExplained(t *testing.T) {
-	for script, explained := range map[string]bool{"ulimit -c 0; kill -ILL $$": true, "exit 132": true, "exit 14": false} {
-		binary := filepath.Join(t.TempDir(), "mongod")
-		must(t, os.WriteFile(binary, []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+	for text, explained := range map[string]bool{"kill -ILL $$": true, "exit 132": true, "exit 14": false} {
+		binary := script(t, text)
 		_, err := mongodb.Private{Binary: binary, Dir: t.TempDir(), Members: 1, Log: io.Discard}.Start(t.Context())
 		if err == nil || strings.Contains(err.Error(), "AVX") != explained {
-			t.Errorf("%s gives: %v", script, err)
+			t.Errorf("%s gives: %v", text, err)
 		}
 	}
 }

@@ -35,6 +35,8 @@ type Private struct {
 	Members int
 	Log     io.Writer
 	Args    []string // for mongod, beside the usual ones
+	// PrivateData keeps mongod's own words out of errors.
+	PrivateData bool
 }
 
 type replicaSet struct {
@@ -50,9 +52,6 @@ type replicaSet struct {
 func (p Private) Start(ctx context.Context) (*Deployment, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startDeadline, fmt.Errorf("mongod was not ready within %s", startDeadline))
 	defer cancel()
-	if err := shareFileLimit(); err != nil {
-		return nil, err
-	}
 	var ports []int
 	suspended := filepath.Join(p.Dir, suspendedFile)
 	if data, err := os.ReadFile(suspended); err == nil && json.Unmarshal(data, &ports) == nil && os.Remove(suspended) == nil {
@@ -82,6 +81,10 @@ func (p Private) startEmpty(ctx context.Context) (*Deployment, error) {
 }
 
 func (p Private) start(ctx context.Context, ports []int, isNew bool) (d *Deployment, err error) {
+	fileLimit, err := shareFileLimit()
+	if err != nil {
+		return nil, err
+	}
 	set := &replicaSet{Private: p}
 	defer func() {
 		if err != nil {
@@ -107,7 +110,7 @@ func (p Private) start(ctx context.Context, ports []int, isNew bool) (d *Deploym
 	if d, err = Connect(ctx, secret.New("mongodb://"+strings.Join(hosts, ",")+"/?replicaSet="+setName)); err != nil {
 		return nil, err
 	}
-	d.ID, d.private = PrivateID, set
+	d.ID, d.private, d.MostDropped = PrivateID, set, min(mostDropped, fileLimit/2)
 	return d, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
-	"syscall"
 	"time"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
@@ -35,23 +34,28 @@ var errPortTaken = errors.New("another process took its port")
 type server struct {
 	*proc.Process
 	port     int
-	tail     proc.Tail
+	tail     logTail
 	commands *commandLog
 	// A dial could reach a stranger, and the pid may be a wrapper script's, so its log says who has the port.
 	listening, portTaken phrase
+	outOfFiles           phrase
+	privateData          bool
 }
 
 func startServer(p Private, dir string, port int) (*server, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	s := &server{port: port, listening: phrase{text: listeningText}, portTaken: phrase{text: "Address already in use"}}
+	s := &server{
+		port: port, privateData: p.PrivateData,
+		listening: phrase{text: listeningText}, portTaken: phrase{text: "Address already in use"}, outOfFiles: phrase{text: "Too many open files"},
+	}
 	cmd := exec.Command(p.Binary, append([]string{
 		"--replSet", setName, "--dbpath", dir, "--bind_ip", "127.0.0.1", "--port", strconv.Itoa(port),
 		"--oplogSize", strconv.Itoa(oplogMB), "--nounixsocket", "--quiet",
 		"--setParameter", "shutdownTimeoutMillisForSignaledShutdown=0",
 	}, p.Args...)...)
-	s.commands = &commandLog{rest: io.MultiWriter(&s.tail, &s.listening, &s.portTaken, p.Log)}
+	s.commands = &commandLog{rest: io.MultiWriter(&s.tail, &s.listening, &s.portTaken, &s.outOfFiles, p.Log)}
 	cmd.Stdout, cmd.Stderr = s.commands, s.commands
 	var err error
 	if s.Process, err = proc.Start(cmd); err != nil {
@@ -64,10 +68,21 @@ func address(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
 
 // died explains why the server is no longer there.
 func (s *server) died() error {
-	if s.portTaken.seen.Load() {
+	switch {
+	case s.portTaken.seen.Load():
 		return fmt.Errorf("mongod did not start on %s: %w", address(s.port), errPortTaken)
+	case s.outOfFiles.seen.Load():
+		return fmt.Errorf("mongod died (%s) when it could open no more files: raise the hard limit (ulimit -Hn), or take fewer samples", s.State())
 	}
-	return s.tail.Explain(fmt.Errorf("mongod died (%s)", s.State()))
+	return s.explain(fmt.Errorf("mongod died (%s)", s.State()))
+}
+
+// explain adds the end of mongod's log to err, unless that may quote a user's document.
+func (s *server) explain(err error) error {
+	if s.privateData && s.listening.seen.Load() {
+		return fmt.Errorf("%w; its output is withheld, since the data is private", err)
+	}
+	return s.tail.explain(err)
 }
 
 // await polls until ready says so, and gives up if the server dies or ctx ends.
@@ -77,7 +92,7 @@ func (s *server) await(ctx context.Context, ready func() bool) error {
 		return s.died()
 	}
 	if err != nil {
-		return s.tail.Explain(err)
+		return s.explain(err)
 	}
 	return nil
 }
@@ -99,7 +114,7 @@ func (s *server) lead(ctx context.Context, members []*server, isNew bool) error 
 			list = append(list, bson.M{"_id": i, "host": address(member.port)})
 		}
 		if err := admin.RunCommand(ctx, bson.M{"replSetInitiate": bson.M{"_id": setName, "members": list}}).Err(); err != nil {
-			return s.tail.Explain(fmt.Errorf("initiate the replica set: %w", err))
+			return s.explain(fmt.Errorf("initiate the replica set: %w", err))
 		}
 	}
 	return s.await(ctx, func() bool {
@@ -115,19 +130,4 @@ func (s *server) lead(ctx context.Context, members []*server, isNew bool) error 
 		}
 		return err == nil && hello.Writable
 	})
-}
-
-// shareFileLimit lets mongod open as many files as we can. It keeps those of a
-// dropped sandbox open for minutes, and crashes at a shell's usual 256 or 1,024.
-// Go raises its own limit at start, but hands children the old one until told otherwise.
-func shareFileLimit() error {
-	const least = 4096
-	var limit syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
-		return err
-	}
-	if limit.Max < least {
-		return fmt.Errorf("mongod needs at least %d open files, and the hard limit (ulimit -Hn) is %d", least, limit.Max)
-	}
-	return syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
 }

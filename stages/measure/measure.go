@@ -3,6 +3,7 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -14,7 +15,15 @@ import (
 // Stage returns the stage.
 func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 	return pipeline.Stage{Name: "measure", Needs: []string{"provision", "seed"}, Run: func(ctx context.Context) error {
-		if err := run.Mongo.While(ctx, func(ctx context.Context) error { return run.KeepIfWrong(measure(ctx, run, s)) }); err != nil {
+		var own error
+		err := run.Mongo.While(ctx, func(ctx context.Context) error {
+			own = run.KeepIfWrong(measure(ctx, run, s))
+			return own
+		})
+		if suite.IsWrong(own) && !suite.IsWrong(err) {
+			return errors.Join(own, err) // MongoDB failed later, and that must not hide the wrong answers
+		}
+		if err != nil {
 			return err
 		}
 		return run.Sweep(ctx, s)
@@ -40,6 +49,9 @@ func measure(ctx context.Context, run *suite.Run, s suite.Suite) error {
 		}
 		f.expect(cells[i:])
 		run.Progress.Expect(f.left())
+		if err := run.MakeRoom(ctx); err != nil {
+			return err
+		}
 		run.Progress.Statusf("%s", cell.Title)
 		began := time.Now()
 		record, err := measureAwake(ctx, run, cell)

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"slices"
 	"strconv"
+	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/argonbench/argonbench/internal/bundle"
@@ -84,6 +86,29 @@ func TestASuspendedAuditIsNotCalledAHungEngine(t *testing.T) {
 		return record, err
 	}})
 	if err != nil || !run.Saved(suite.AuditKey) {
+		t.Errorf("it gave: %v", err)
+	}
+}
+
+func TestCellsBeginWithRoomAndADeadMongodHidesNoWrongAnswer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
+	ctx, run := t.Context(), stagetest.Run(t)
+	run.Mongo = testkit.Deployment(t)
+	run.Mongo.MostDropped = 1
+	crowds := cell("a", func() (any, error) {
+		return 1, errors.Join(run.Mongo.Client.Database("a").CreateCollection(ctx, "a"), run.Mongo.Drop(ctx, "a"))
+	})
+	kills := suite.Cell{ID: "b", Measure: func(ctx context.Context) (any, error) {
+		if run.Mongo.Crowded(ctx) {
+			t.Error("mongod still holds the first cell's files")
+		}
+		testkit.Must(t, syscall.Kill(run.Mongo.PIDs(ctx)[0], syscall.SIGKILL))
+		<-ctx.Done()
+		return nil, suite.Wrong("documents", 2, 1)
+	}}
+	if err := measureCells(t, run, crowds, kills); !suite.IsWrong(err) || !strings.Contains(err.Error(), "mongod died") {
 		t.Errorf("it gave: %v", err)
 	}
 }

@@ -115,7 +115,7 @@ func open(ctx context.Context, run *suite.Run, members int) (*mongodb.Deployment
 	if err != nil {
 		return nil, err
 	}
-	return mongodb.Private{Binary: binary, Dir: run.MongoDir(), Members: members, Log: log}.Start(ctx)
+	return mongodb.Private{Binary: binary, Dir: run.MongoDir(), Members: members, Log: log, PrivateData: run.Data.Private()}.Start(ctx)
 }
 
 // InstallEarly begins to install the mongod that the stage will need, if there is none, so

@@ -139,6 +139,24 @@ func TestTheBaselinePasses(t *testing.T) {
 	}
 }
 
+func TestAProgramBeginsWithTheFilesOfEarlierOnesClosed(t *testing.T) {
+	t.Parallel()
+	mongo := enginetest.Deployment(t)
+	s := newSearcher(enginetest.Run(t, mongo, ""), bundle.Subject, 0)
+	filesLeft := func() uint64 {
+		mongo.MostDropped = 0
+		_, err := s.Play(t.Context(), mustParse(opening))
+		testkit.Must(t, err)
+		for mongo.Crowded(t.Context()) {
+			mongo.MostDropped++
+		}
+		return mongo.MostDropped
+	}
+	if first, second := filesLeft(), filesLeft(); first == 0 || second != first {
+		t.Errorf("one program leaves %d files open, and two leave %d", first, second)
+	}
+}
+
 func TestTheBaselinesScores(t *testing.T) {
 	t.Parallel()
 	run := enginetest.Run(t, enginetest.Deployment(t), "")

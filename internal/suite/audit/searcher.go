@@ -41,6 +41,8 @@ type searcher struct {
 	mode             mode
 	firstMissEnds    bool
 
+	// Programs share room, and makeRoom takes it alone.
+	room     sync.RWMutex
 	counting sync.Mutex // guards lacking and the rest
 	tried    Search
 	hangs    int
@@ -50,6 +52,11 @@ func newSearcher(run *suite.Run, side bundle.Side, shrink time.Duration) *search
 	s := &searcher{run: run, tried: Search{Steps: map[string]int{}}}
 	s.Shrink, s.Simpler = shrink, simpler
 	s.Play = func(ctx context.Context, steps []step) (*search.Miss[step], error) {
+		if err := s.makeRoom(ctx); err != nil {
+			return nil, err
+		}
+		s.room.RLock()
+		defer s.room.RUnlock()
 		began := time.Now()
 		o, err := play(ctx, run, side, steps, s.mode)
 		s.counting.Lock()
@@ -81,6 +88,16 @@ func newSearcher(run *suite.Run, side bundle.Side, shrink time.Duration) *search
 		_ = run.KeepIfWrong(miss.Failure()) // now, in case this process is killed; the stage does it again
 	}
 	return s
+}
+
+// makeRoom is the run's MakeRoom, once the programs that are under way have ended.
+func (s *searcher) makeRoom(ctx context.Context) error {
+	if !s.run.Mongo.Crowded(ctx) {
+		return nil
+	}
+	s.room.Lock()
+	defer s.room.Unlock()
+	return s.run.MakeRoom(ctx)
 }
 
 // over ends the enumeration also for an engine that keeps hanging, since each hang takes minutes.
