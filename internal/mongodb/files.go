@@ -70,7 +70,7 @@ func (d *Deployment) FreeFiles(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// It waits for the last file, so that none is being removed while something is timed.
+	// It waits for the last file, or the next cell would be timed while thousands are removed.
 	err = poll.Until(ctx, 250*time.Millisecond, func() (bool, error) {
 		if err := d.passTime(ctx); err != nil {
 			return false, err
@@ -78,7 +78,9 @@ func (d *Deployment) FreeFiles(ctx context.Context) error {
 		dropped, err := d.droppedFiles(ctx)
 		return dropped == 0, err
 	})
-	_, restoreErr := d.keepHistory(ctx, usual)
+	restoring, stop := context.WithTimeout(context.WithoutCancel(ctx), pingDeadline)
+	defer stop()
+	_, restoreErr := d.keepHistory(restoring, usual)
 	return errors.Join(err, restoreErr)
 }
 

@@ -49,6 +49,10 @@ func TestTheFilesOfDroppedCollectionsAreClosed(t *testing.T) {
 		t.Errorf("waiting for an existing deployment gave %v", err)
 	}
 
+	// It takes mongod a second, and a caller that gives up sooner must leave its settings as they were.
+	shorter, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	defer cancel()
+	_ = d.FreeFiles(shorter)
 	must(t, d.FreeFiles(ctx))
 	if after := open(); d.Crowded(ctx) || after > before-collections {
 		t.Errorf("mongod had %d files open, and has %d", before, after)
@@ -91,7 +95,7 @@ func TestACrashShowsItsCauseUnlessTheDataIsPrivate(t *testing.T) {
 }
 
 func TestRunningOutOfFilesIsExplained(t *testing.T) {
-	binary := script(t, "echo Too many open files; exit 14")
+	binary := script(t, `echo '{"s":"E","error_str":"Too many open files"}'; echo '{"s":"F"}'; exit 14`)
 	_, err := mongodb.Private{Binary: binary, Dir: t.TempDir(), Members: 1, Log: io.Discard}.Start(t.Context())
 	if !strings.Contains(fmt.Sprint(err), "ulimit -Hn") {
 		t.Errorf("it gives: %v", err)

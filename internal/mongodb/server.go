@@ -38,7 +38,6 @@ type server struct {
 	commands *commandLog
 	// A dial could reach a stranger, and the pid may be a wrapper script's, so its log says who has the port.
 	listening, portTaken phrase
-	outOfFiles           phrase
 	privateData          bool
 }
 
@@ -48,14 +47,14 @@ func startServer(p Private, dir string, port int) (*server, error) {
 	}
 	s := &server{
 		port: port, privateData: p.PrivateData,
-		listening: phrase{text: listeningText}, portTaken: phrase{text: "Address already in use"}, outOfFiles: phrase{text: "Too many open files"},
+		listening: phrase{text: listeningText}, portTaken: phrase{text: "Address already in use"},
 	}
 	cmd := exec.Command(p.Binary, append([]string{
 		"--replSet", setName, "--dbpath", dir, "--bind_ip", "127.0.0.1", "--port", strconv.Itoa(port),
 		"--oplogSize", strconv.Itoa(oplogMB), "--nounixsocket", "--quiet",
 		"--setParameter", "shutdownTimeoutMillisForSignaledShutdown=0",
 	}, p.Args...)...)
-	s.commands = &commandLog{rest: io.MultiWriter(&s.tail, &s.listening, &s.portTaken, &s.outOfFiles, p.Log)}
+	s.commands = &commandLog{rest: io.MultiWriter(&s.tail, &s.listening, &s.portTaken, p.Log)}
 	cmd.Stdout, cmd.Stderr = s.commands, s.commands
 	var err error
 	if s.Process, err = proc.Start(cmd); err != nil {
@@ -71,7 +70,7 @@ func (s *server) died() error {
 	switch {
 	case s.portTaken.seen.Load():
 		return fmt.Errorf("mongod did not start on %s: %w", address(s.port), errPortTaken)
-	case s.outOfFiles.seen.Load():
+	case s.tail.crashedFrom("Too many open files"):
 		return fmt.Errorf("mongod died (%s) when it could open no more files: raise the hard limit (ulimit -Hn), or take fewer samples", s.State())
 	}
 	return s.explain(fmt.Errorf("mongod died (%s)", s.State()))

@@ -2,6 +2,7 @@ package mongodb
 
 import (
 	"bytes"
+	"strings"
 	"sync/atomic"
 
 	"github.com/argonbench/argonbench/internal/sys/proc"
@@ -22,6 +23,11 @@ func (t *logTail) Write(line []byte) (int, error) {
 		_, _ = t.errors.Write(line) // a Tail cannot fail
 	}
 	return t.all.Write(line)
+}
+
+// crashedFrom reports whether mongod has crashed, with a cause among its last errors.
+func (t *logTail) crashedFrom(cause string) bool {
+	return t.crashed.Load() && strings.Contains(t.errors.String(), cause)
 }
 
 // explain adds the last lines to err. After a crash those are a stack trace, so it adds the last errors instead.

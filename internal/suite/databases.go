@@ -69,12 +69,3 @@ func (r *Run) Drop(ctx context.Context, database pipeline.Fixture) error {
 	}
 	return r.Strike(database)
 }
-
-// MakeRoom has mongod close the files of what has been dropped, if it holds too many. No engine may be in a call.
-func (r *Run) MakeRoom(ctx context.Context) error {
-	if !r.Mongo.Crowded(ctx) {
-		return nil
-	}
-	r.Progress.Statusf("waiting for MongoDB to close the files of dropped collections")
-	return r.Mongo.FreeFiles(ctx)
-}

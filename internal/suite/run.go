@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/argonbench/argonbench/archive"
 	"github.com/argonbench/argonbench/internal/bundle"
@@ -78,6 +79,7 @@ type Run struct {
 	Data workload.Library
 
 	logs map[string]io.Writer
+	room sync.RWMutex // see Admit
 }
 
 // Sources returns the run's store of frozen trees.

@@ -3,7 +3,6 @@ package measure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -15,15 +14,7 @@ import (
 // Stage returns the stage.
 func Stage(run *suite.Run, s suite.Suite) pipeline.Stage {
 	return pipeline.Stage{Name: "measure", Needs: []string{"provision", "seed"}, Run: func(ctx context.Context) error {
-		var own error
-		err := run.Mongo.While(ctx, func(ctx context.Context) error {
-			own = run.KeepIfWrong(measure(ctx, run, s))
-			return own
-		})
-		if suite.IsWrong(own) && !suite.IsWrong(err) {
-			return errors.Join(own, err) // MongoDB failed later, and that must not hide the wrong answers
-		}
-		if err != nil {
+		if err := run.While(ctx, run.Mongo, func(ctx context.Context) error { return measure(ctx, run, s) }); err != nil {
 			return err
 		}
 		return run.Sweep(ctx, s)
@@ -49,7 +40,7 @@ func measure(ctx context.Context, run *suite.Run, s suite.Suite) error {
 		}
 		f.expect(cells[i:])
 		run.Progress.Expect(f.left())
-		if err := run.MakeRoom(ctx); err != nil {
+		if err := run.MakeRoom(ctx, run.Mongo); err != nil {
 			return err
 		}
 		run.Progress.Statusf("%s", cell.Title)

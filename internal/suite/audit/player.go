@@ -77,6 +77,7 @@ type outcome struct {
 	lacking []protocol.Ability
 	// miss is a wrong answer, or else the engine's refusal, crash or hang.
 	miss error
+	took time.Duration
 }
 
 // checked matches the start of what a check is about, such as "the log", before any name.
@@ -97,6 +98,12 @@ func (o outcome) missed() *search.Miss[step] {
 // play runs a program, less the steps that need an ability which the engine lacks.
 // Its error is for trouble that is not the engine's.
 func play(ctx context.Context, run *suite.Run, side bundle.Side, steps program, mode mode) (outcome, error) {
+	leave, err := run.Admit(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	defer leave()
+	began := time.Now()
 	p, err := newPlayer(run, side, mode)
 	if err != nil {
 		return outcome{}, err
@@ -105,6 +112,7 @@ func play(ctx context.Context, run *suite.Run, side bundle.Side, steps program, 
 		return outcome{}, err
 	}
 	o := p.play(ctx, steps)
+	o.took = time.Since(began)
 	p.kill(ctx)
 	for _, session := range p.sessions {
 		session.EndSession(ctx)

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -213,6 +214,17 @@ func TestTheSearchGoesOnAfterAMiss(t *testing.T) {
 	const want = "It tried 36 of 36 pairs and 216 of 216 triples of operations, and 1 random program of seed 0."
 	if got := s.tried.summary(Config{}); len(s.Misses) != 2 || got != want {
 		t.Errorf("it has %d misses. %s", len(s.Misses), got)
+	}
+}
+
+func TestAProgramThatMongoDBCutShortIsNoMiss(t *testing.T) {
+	t.Parallel()
+	s, died := newSearcher(nil, bundle.Subject, 0), errors.New("mongod died")
+	s.Found, s.Play = nil, func(_ context.Context, steps []step) (*search.Miss[step], error) {
+		return outcome{taken: steps, miss: died}.missed(), died
+	}
+	if _, err := s.tryEach(t.Context(), []program{mustParse(opening)}, time.Hour); !errors.Is(err, died) || len(s.Misses) > 0 {
+		t.Errorf("it ended with %v, and has %d misses", err, len(s.Misses))
 	}
 }
 

@@ -41,8 +41,6 @@ type searcher struct {
 	mode             mode
 	firstMissEnds    bool
 
-	// Programs share room, and makeRoom takes it alone.
-	room     sync.RWMutex
 	counting sync.Mutex // guards lacking and the rest
 	tried    Search
 	hangs    int
@@ -52,16 +50,10 @@ func newSearcher(run *suite.Run, side bundle.Side, shrink time.Duration) *search
 	s := &searcher{run: run, tried: Search{Steps: map[string]int{}}}
 	s.Shrink, s.Simpler = shrink, simpler
 	s.Play = func(ctx context.Context, steps []step) (*search.Miss[step], error) {
-		if err := s.makeRoom(ctx); err != nil {
-			return nil, err
-		}
-		s.room.RLock()
-		defer s.room.RUnlock()
-		began := time.Now()
 		o, err := play(ctx, run, side, steps, s.mode)
 		s.counting.Lock()
 		defer s.counting.Unlock()
-		if o.miss != nil && time.Since(began) > patience {
+		if o.miss != nil && o.took > patience {
 			s.hangs++
 		}
 		s.lacking, s.tried.Lacking = o.lacking, names(o.lacking)
@@ -88,16 +80,6 @@ func newSearcher(run *suite.Run, side bundle.Side, shrink time.Duration) *search
 		_ = run.KeepIfWrong(miss.Failure()) // now, in case this process is killed; the stage does it again
 	}
 	return s
-}
-
-// makeRoom is the run's MakeRoom, once the programs that are under way have ended.
-func (s *searcher) makeRoom(ctx context.Context) error {
-	if !s.run.Mongo.Crowded(ctx) {
-		return nil
-	}
-	s.room.Lock()
-	defer s.room.Unlock()
-	return s.run.MakeRoom(ctx)
 }
 
 // over ends the enumeration also for an engine that keeps hanging, since each hang takes minutes.
@@ -165,10 +147,10 @@ func (s *searcher) tryEach(ctx context.Context, programs []program, limit time.D
 			miss, err := s.Play(playing, steps)
 			noting.Lock()
 			defer noting.Unlock()
-			if miss != nil && !s.Full() {
-				err = cmp.Or(err, s.Note(playing, *miss))
+			if err != nil || miss == nil || s.Full() {
+				return err // a miss that comes with an error is MongoDB's, or an interruption's
 			}
-			return err
+			return s.Note(playing, *miss)
 		})
 	}
 	return tried, cmp.Or(group.Wait(), context.Cause(ctx))

@@ -35,7 +35,10 @@ func openArena(run *suite.Run, c *Contest) (compare.Arena[compare.Trial], error)
 		},
 		Prepare: a.findLacking, Count: a.count,
 		Block: func(ctx context.Context, request compare.Request, turns *compare.Turns) (base, subject compare.Trial, err error) {
-			err = a.second.While(ctx, func(ctx context.Context) (err error) {
+			err = run.While(ctx, a.second, func(ctx context.Context) (err error) {
+				if err := run.MakeRoom(ctx, a.second); err != nil {
+					return err
+				}
 				base, subject, err = a.block(ctx, request, turns)
 				return err
 			})
