@@ -175,7 +175,8 @@ func ours(err error) error {
 	return mongoError{err}
 }
 
-// play ends every program with a read.
+// play ends every program with a read. Its steps never overlap, since a check
+// that waits for a core gives an engine's late work time to end.
 func (p *player) play(ctx context.Context, steps program) (o outcome) {
 	o.lacking = slices.DeleteFunc(operations(), p.engine.Can)
 	p.without = o.lacking
