@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 
 	"github.com/argonbench/argonbench/internal/dev/launch"
@@ -34,7 +35,16 @@ func Lint(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := command(ctx, linter, "run", "./...").Run(); err != nil {
+	checkout, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	// A cached finding keeps the path at which it was found, and its nolint comment is looked for there.
+	// So no cache may serve another clone, or this one after a move.
+	cache := filepath.Join(checkout, "dist", "lint-cache", checkout)
+	lint := command(ctx, linter, "run", "./...")
+	lint.Env = append(os.Environ(), "GOLANGCI_LINT_CACHE="+cache)
+	if err := lint.Run(); err != nil {
 		return err
 	}
 	launch.Task(nil, "lint-host")
